@@ -36,6 +36,8 @@ def check_query(connection: duckdb.DuckDBPyConnection, sql: str, definitions: De
     macros = {name for name in definitions if name.endswith("_with")}
     for node in _nodes(_parse(connection, sql)):
         _check_node(node, macros)
+        if _shows_settings(node, definitions):
+            raise LightverbError("DuckDB's settings are not available here. `SHOW TABLES` lists the views.")
 
 
 def check_definition(connection: duckdb.DuckDBPyConnection, definition: Definition, definitions: Definitions) -> None:
@@ -71,6 +73,12 @@ def _nodes(tree: Any) -> Iterator[dict[str, Any]]:
             pending.extend(node.values())
         elif isinstance(node, list):
             pending.extend(node)
+
+
+def _shows_settings(node: dict[str, Any], views: Collection[str]) -> bool:
+    """Settings name the machine's folders. SHOW gives a setting when its word is no view."""
+    name = node.get("table_name", "").lower()
+    return name == "pg_settings" or (node.get("show_type") == "SHOW" and name not in ("", *views))
 
 
 def _check_node(node: dict[str, Any], macros: Collection[str]) -> None:

@@ -1,6 +1,7 @@
 """What a warehouse holds: its corpora and its runs."""
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import Field
 
 from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Request
@@ -46,10 +47,9 @@ def sources(snapshot: Snapshot, corpus: str, _request: Request) -> Answer:
 
 def runs(snapshot: Snapshot, request: RunsRequest) -> Answer:
     """The outcome of each ingest, sync and drop, newest first."""
-    allowed = snapshot.allowed
+    rows = read_runs(snapshot.root, snapshot.allowed)
     if request.corpus is not None:
-        allowed = {request.corpus} if allowed is None else allowed & {request.corpus}
-    rows = read_runs(snapshot.root, allowed)
-    if request.corpus is not None and not rows.num_rows:
-        snapshot.corpus(request.corpus)
+        rows = rows.filter(pc.field("corpus") == request.corpus)
+        if not rows.num_rows:
+            snapshot.corpus(request.corpus)
     return Answer(snapshot.id, rows.slice(0, request.limit), {"total": rows.num_rows})

@@ -18,6 +18,8 @@ _LOG = "runs.jsonl"
 # Years of runs would be slow to parse, so the log is folded into this file whenever it grows past the limit.
 _ARCHIVE = "runs.parquet"
 _LOG_BYTES = 2**19
+# An error may name the server's folders, or other corpora.
+_WITHHELD = "The cause is not shown to a token that is limited to some corpora."
 _TIME = pa.timestamp("s")
 SCHEMA = pa.schema(
     {
@@ -65,14 +67,18 @@ def logged_run(root: Path, run: str, command: str, corpus: str | None) -> Iterat
         )
 
 
-def read_runs(root: Path, corpora: Collection[str] | None = None) -> pa.Table:
-    """Newest first. With `corpora`, only the runs on those."""
+def read_runs(root: Path, allowed: Collection[str] | None = None) -> pa.Table:
+    """Newest first. A guest sees only the runs on the corpora `allowed`, and not why they failed."""
     # The log is read first: if it is folded meanwhile, its runs are met twice rather than not at all.
     runs = _logged(root)
     with suppress(FileNotFoundError):
         older = pq.ParquetFile(root / _ARCHIVE).read(use_threads=False).cast(SCHEMA)
         runs = pa.concat_tables([runs.filter(~pc.field("run").isin(older["run"][: runs.num_rows])), older])
-    return runs if corpora is None else runs.filter(pc.field("corpus").isin(pa.array(list(corpora), pa.string())))
+    if allowed is None:
+        return runs
+    runs = runs.filter(pc.field("corpus").isin(pa.array(list(allowed), pa.string())))
+    errors = pa.array([error and _WITHHELD for error in runs["error"].to_pylist()], pa.string())
+    return runs.set_column(SCHEMA.get_field_index("error"), "error", errors)
 
 
 def _archive(root: Path) -> None:

@@ -13,6 +13,7 @@ import pyarrow as pa
 from lightverb.warehouse.answer import Answer
 from lightverb.warehouse.errors import LightverbError, TooLarge
 from lightverb.warehouse.query import run_query
+from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.store import Warehouse
 
 _THREADS = 2
@@ -21,6 +22,10 @@ _NICENESS = 5
 
 def answer(order: dict[str, Any]) -> bytes:
     snapshot = Warehouse(Path(order["root"])).open(order["snapshot"])
+    if snapshot.corpora:
+        # The catalog and DuckDB's errors quote the views' files, and must not say where the warehouse is.
+        os.chdir(snapshot.root)
+        snapshot = Snapshot(Path(), snapshot.manifest)
     if order["allowed"] is not None:
         snapshot = snapshot.limited_to(order["allowed"])
     row_limit, byte_limit = order["row_limit"], order["result_limit_mb"] * 2**20

@@ -2,6 +2,7 @@ import pytest
 from support import conllu, ingest, run, write
 
 from lightverb.server.app import create_app
+from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.settings import ServerSettings
 from lightverb.warehouse.store import Warehouse
 from lightverb.warehouse.tokens import create_token, revoke_token
@@ -45,6 +46,21 @@ def test_a_limited_token_learns_nothing_of_other_corpora(guarded):
     assert client.get("/v1/corpora/licensed/measures", headers=headers).status_code == 404
     everything = bearer(create_token(guarded.root, "full", None))
     assert "licensedword" in client.post("/v1/sql", json={"sql": "FROM tokens"}, headers=everything).text
+
+
+def test_a_limited_token_learns_no_folder_of_the_server(guarded):
+    folder = guarded.root.parent
+    with pytest.raises(LightverbError):
+        ingest(guarded, folder / "absent.conllu", "open")
+    client, guest = create_app(guarded).test_client(), bearer(create_token(guarded.root, "guest", ["open"]))
+    catalog = client.post("/v1/sql", json={"sql": "SELECT sql FROM duckdb_views()"}, headers=guest)
+    assert "read_parquet" in catalog.text and folder.name not in catalog.text
+    logs = [client.get(path, headers=guest) for path in ("/v1/runs", "/v1/runs?corpus=open", "/corpora/open/")]
+    for log in (*logs, client.post("/v1/sql", json={"sql": "FROM runs"}, headers=guest)):
+        assert "failed" in log.text and folder.name not in log.text
+    assert [row["error"] is None for row in logs[0].json["rows"]] == [False, True]
+    keeper = bearer(create_token(guarded.root, "keeper", None))
+    assert "absent.conllu" in client.get("/v1/runs?corpus=open", headers=keeper).json["rows"][0]["error"]
 
 
 @pytest.mark.parametrize(

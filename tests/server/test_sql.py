@@ -39,6 +39,10 @@ HOSTILE = [
     "SUMMARIZE '{other}'",
     "DESCRIBE '{other}'",
     "FROM duckdb_settings()",
+    "FROM pg_settings",
+    "SUMMARIZE pg_catalog.PG_SETTINGS",
+    "SHOW allowed_paths",
+    "FROM (SHOW secret_directory)",
     "FROM enable_logging(storage := 'file', storage_path := '{root}/log')",
     "SELECT current_setting('allowed_paths')",
     "SELECT getenv('HOME')",
@@ -77,6 +81,11 @@ def test_hostile_sql_changes_no_file_and_reads_no_other(scratch, monkeypatch):
     client = create_app(Warehouse(root)).test_client()
     assert client.post("/v1/sql", json={"sql": HOSTILE[2].format(**places)}).status_code == 400
     assert {path: sha256_of(path) for path in scratch.rglob("*") if path.is_file()} == before
+
+
+def test_show_still_lists_and_describes_the_views(sample):
+    assert ("tokens",) in query(sample, "SHOW TABLES")
+    assert query(sample, "SHOW Tokens") == query(sample, "SHOW FROM tokens") == query(sample, "DESCRIBE tokens")
 
 
 def test_behind_the_guard_the_connection_has_no_external_access(scratch):
