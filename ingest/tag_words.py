@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
+from pathlib import Path
 from typing import NoReturn
 
 import polars as pl
@@ -108,7 +109,8 @@ def _refuse_unknown(batch: Batch, mapped: pl.DataFrame, tagset: Tagset | None) -
         cause = "is not a Universal tag"
         mapped = mapped.with_columns(tag=pl.coalesce("pos", "xpos"))
     else:
-        cause = f"is not in the tag set {tagset.name}"
+        # Without its folder: callers of the API can read the cause in skipped_files.
+        cause = f"is not in the tag set {Path(tagset.name).name}"
         mapped = mapped.with_columns(tag=pl.coalesce("xpos", "pos"))
     tags = mapped.filter(document=token["document"])["tag"].drop_nulls().unique().head(5000)
     raise batch.error(token, f"the tag {token['tag'] or token['pos']!r} {cause}; {_advice(tags.to_list())}")

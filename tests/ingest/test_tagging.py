@@ -196,6 +196,8 @@ def test_a_users_own_tag_set(batch_of, tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text('extends = "stts"\n[patterns]\n"NOM.*" = "NOUN Number=Sing"\n')
     before = tagset_fingerprint(str(path))
+    with pytest.raises(BadFile, match=r"'QQQ' is not in the tag set mine\.toml;"):
+        to_universal(batch_of("nimm~QQQ~0~root", fields=PARSE), str(path))
     with pytest.raises(BadFile, match=r"line 2: the relation 'oa' .*\[relations\]"):
         to_universal(batch, str(path))
     path.write_text(path.read_text() + '[relations]\noa = "obj"\n')
