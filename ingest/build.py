@@ -9,6 +9,7 @@ from lightverb.ingest.derive import derive
 from lightverb.ingest.detection.stored import with_detector, with_mentions
 from lightverb.ingest.duplicates import without_duplicates
 from lightverb.ingest.intake import Intake
+from lightverb.ingest.language_check import check_english
 from lightverb.ingest.ledger import ledger_frame, read_ledger
 from lightverb.ingest.parts import pack_small, repack
 from lightverb.ingest.run import Run
@@ -43,8 +44,8 @@ def build_corpus(corpus_name: str, plan: Plan, run: Run) -> tuple[Corpus, Change
     listings, sources = list_sources(plan.sources, corpus.sources, ledger, plan.keep_others, run)
 
     changes = Changes(notes=vanished(sources))
-    detector = plan.detector or run.settings.corpora.get(corpus_name, CorpusSettings()).detector
-    corpus = with_detector(corpus_name, corpus, detector, run, changes.notes)
+    configured = run.settings.corpora.get(corpus_name, CorpusSettings())
+    corpus = with_detector(corpus_name, corpus, plan.detector or configured.detector, run, changes.notes)
     survey = Survey(corpus_name, corpus, listings, run)
     staying, new_files = survey.compare(ledger, refold, changes)
     staying += [entry for entry in ledger if entry.source in sources]
@@ -71,7 +72,10 @@ def build_corpus(corpus_name: str, plan: Plan, run: Run) -> tuple[Corpus, Change
     if not corpus.has_tokens:
         corpus = corpus.model_copy(update={"spaces": {}, "imported_spaces": {}})
     corpus = with_mentions(corpus_name, corpus, {entry.key for entry in staying}, run, changes.notes)
-    return derive(corpus_name, without_duplicates(corpus_name, corpus, run), ledger_frame(entries), run), changes
+    corpus = derive(corpus_name, without_duplicates(corpus_name, corpus, run), ledger_frame(entries), run)
+    if not (previous or plan.language or configured.language):
+        check_english(corpus_name, corpus, destination.root)
+    return corpus, changes
 
 
 def _with_settings(corpus_name: str, plan: Plan, previous: Corpus | None, run: Run) -> Corpus:
