@@ -46,7 +46,9 @@ def unpack(whole: Piece, scratch: Path) -> Iterator[Piece]:
             copy = scratch / secrets.token_hex(8)
             with copy.open("wb") as out:
                 shutil.copyfileobj(allowance.limit(cast(BinaryIO, member)), out, BLOCK_BYTES)
-            yield _with_compression(Piece(whole.source, f"{whole.path}/{name}", copy, f"{whole.label}/{name}"))
+            yield _with_compression(
+                Piece(whole.source, f"{whole.path}/{name}", copy, f"{whole.label}/{name}", in_archive=True)
+            )
     except (*_DAMAGE, OSError) as error:
         # Bad gzip and bzip2 data is an OSError with no number; a full disk has one, and is not the file's fault.
         if isinstance(error, OSError) and error.errno and error.filename != str(whole.location):

@@ -1,9 +1,10 @@
 """What every reader yields: whole sentences, as three tables in one schema."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from lightverb.ingest.pieces import Piece
@@ -51,6 +52,14 @@ TOKENS = pl.Schema(
     }
 )
 _DEFAULTS = {"space_after": True, "truncated": False}
+TYPE_COLUMNS = ("form", "lemma", "pos", "xpos", "feats", "deprel", "mwe")
+
+
+class Types(NamedTuple):
+    """`rows[numbers]` are the tokens' `TYPE_COLUMNS`. Where tokens share a row, work on text is done once for all."""
+
+    rows: pl.DataFrame
+    numbers: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,20 @@ class Batch:
     tagset: str | None = None
     # The tokens whose sentences the file does not mark, so that the reader had to find them.
     unmarked: int = 0
+    # Not an argument, so that `replace` cannot carry it over to other tokens.
+    _types: Types | None = field(default=None, init=False)
+
+    @property
+    def types(self) -> Types:
+        return self._types or Types(self.tokens.select(TYPE_COLUMNS), np.arange(self.tokens.height, dtype=np.int32))
+
+    def with_types(self, types: Types) -> "Batch":
+        typed = replace(self, tokens=conform(self.tokens.with_columns(types.rows[types.numbers]), TOKENS))
+        object.__setattr__(typed, "_types", types)
+        return typed
+
+    def with_tokens(self, tokens: pl.DataFrame) -> "Batch":
+        return self if tokens is self.tokens else replace(self, tokens=tokens)
 
     def error(self, token: Mapping[str, Any], cause: str) -> BadFile:
         """The error for one row of `tokens`."""

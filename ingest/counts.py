@@ -7,7 +7,7 @@ from typing import get_args
 
 import polars as pl
 
-from lightverb.ingest.parts import read_frame, write_frame
+from lightverb.ingest.parts import read_frame, write_view
 from lightverb.ingest.pieces import Piece
 from lightverb.warehouse.errors import BadFile, LightverbError, NoHeader
 from lightverb.warehouse.folding import fold
@@ -68,7 +68,7 @@ def read(piece: Piece, options: ReadOptions, words: Words, destination: Destinat
         "imported_noun_counts": rows.filter(~has_verb, has_noun).select(*_FORM, "next_verb", "frequency"),
         "imported_sizes": rows.filter(~has_noun).select(words="frequency"),
     }
-    files = tuple(write_frame(view, frame, destination) for view, frame in frames.items())
+    files = tuple(write_view(view, frame, destination) for view, frame in frames.items())
     return Part(tokens=0, read=files, table=(piece.source, piece.path))
 
 

@@ -110,7 +110,7 @@ class Intake:
 
     def _cuts(self, new: NewFiles, piece: Piece, entry: Entry) -> Iterator[tuple[str, Piece]]:
         options, scratch = new.reading.options, new.reading.destination.scratch
-        is_copy = piece.location.is_relative_to(scratch)
+        is_copy = piece.in_archive
         try:
             if any(path.exists() and piece.location.samefile(path) for path in options.metadata.values()):
                 form = Skip("it is a side table")
@@ -166,4 +166,5 @@ def _work(file: DiskFile, reading: Reading) -> int:
 
 
 def _piece_work(piece: Piece, reading: Reading) -> int:
-    return piece.location.stat().st_size * (_USUAL_PACKING if piece.gzipped else 1) * _slowdown(reading)
+    size = piece.span[1] if piece.span else piece.location.stat().st_size
+    return size * (_USUAL_PACKING if piece.gzipped else 1) * _slowdown(reading)

@@ -1,6 +1,7 @@
 """Joins metadata from side tables, and keeps only what a source's filter asks for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -41,7 +42,7 @@ def with_side_tables(rows: Rows, tables: Mapping[str, pl.DataFrame]) -> tuple[Ro
         sentences, in_sentences = _extended(sentences, _value(field), table)
         if in_documents or in_sentences:
             matched.add(field)
-    return Rows(documents, sentences, rows.tokens), matched
+    return replace(rows, documents=documents, sentences=sentences), matched
 
 
 def filtered(rows: Rows, where: Mapping[str, Sequence[str]]) -> tuple[Rows, set[tuple[str, str]]]:

@@ -1,18 +1,17 @@
 """Writes rows as parts of about a million tokens, and reads them back."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lightverb.ingest.pool import run_tasks
-from lightverb.ingest.rows import Rows, joined, with_profile
+from lightverb.ingest.rows import OWN_COLUMNS, SENTENCE, Rows, joined, with_profile
 from lightverb.warehouse.manifest import Part, StoredFile
+from lightverb.warehouse.parquet import write_parquet
 from lightverb.warehouse.profile import Words
 from lightverb.warehouse.snapshot import checked_path
 from lightverb.warehouse.writer import Destination
@@ -20,10 +19,11 @@ from lightverb.warehouse.writer import Destination
 PART_TOKENS = 1_000_000
 # Nightly additions each make a small part. Packing them every night would rewrite more than it saves.
 _SMALL_PARTS = 8
-_ROW_GROUP = 2**20
 
 # A source's name and a path in it.
 FileKey = tuple[str, str]
+# Whole, or in at least one frame where it may be too large to hold.
+ViewRows = pl.DataFrame | pa.Table | Iterator[pl.DataFrame]
 
 
 def write_parts(batches: Iterable[Rows], destination: Destination) -> list[Part]:
@@ -47,37 +47,22 @@ def write_parts(batches: Iterable[Rows], destination: Destination) -> list[Part]
 
 def write_rows(rows: Rows, destination: Destination, recipe: str = "") -> tuple[StoredFile, ...]:
     sizes = rows.sentences.group_by("document").agg(sentences=pl.len().cast(pl.Int32), tokens=pl.sum("tokens"))
-    documents = rows.documents.join(sizes, "document", maintain_order="left")
-    frames = {"stored_documents": documents, "stored_sentences": rows.sentences, "stored_tokens": rows.tokens}
-    return tuple(write_frame(view, frame, destination, recipe) for view, frame in frames.items())
+    tables = {
+        "stored_documents": rows.documents.join(sizes, "document", maintain_order="left"),
+        "stored_sentences": rows.sentences,
+        "stored_tokens": rows.stored_tokens(),
+    }
+    return tuple(write_view(view, table, destination, recipe) for view, table in tables.items())
 
 
-def write_frame(
-    view: str, frame: pl.DataFrame, destination: Destination, recipe: str = "", space: str | None = None
+def write_view(
+    view: str, rows: ViewRows, destination: Destination, recipe: str = "", space: str | None = None
 ) -> StoredFile:
-    frame = frame.select(pl.repeat(destination.corpus, frame.height, eager=True).alias("corpus"), pl.all())
-    write = partial(frame.write_parquet, compression_level=2, row_group_size=_ROW_GROUP)
-    return destination.add(view, write, recipe=recipe, space=space)
-
-
-def write_frames(
-    view: str, frames: Iterator[pl.DataFrame], destination: Destination, recipe: str, space: str | None
-) -> StoredFile:
-    """A view of a space that is too large to hold. `frames` lack the columns `corpus` and `space`."""
-
-    def named(frame: pl.DataFrame) -> pa.Table:
-        table, same = frame.to_arrow(), np.zeros(frame.height, np.int8)
-        for name, value in (("space", space), ("corpus", destination.corpus)):
-            table = table.add_column(0, name, pa.DictionaryArray.from_arrays(same, pa.array([value], pa.string())))
-        return table
-
-    def write(path: Path) -> None:
-        first = named(next(frames))
-        with pq.ParquetWriter(path, first.schema, compression="zstd", store_schema=False) as writer:
-            for table in chain([first], map(named, frames)):
-                writer.write_table(table, _ROW_GROUP)
-
-    return destination.add(view, write, recipe=recipe, space=space)
+    """`rows` lack the columns `corpus` and `space`."""
+    frames = rows if isinstance(rows, Iterator) else [rows]
+    tables = (frame.to_arrow() if isinstance(frame, pl.DataFrame) else frame for frame in frames)
+    labels = {"corpus": destination.corpus} | ({"space": space} if space else {})
+    return destination.add(view, partial(write_parquet, tables, labels), recipe=recipe, space=space)
 
 
 def read_frame(root: Path, file: StoredFile, columns: list[str] | None = None) -> pl.DataFrame:
@@ -86,7 +71,8 @@ def read_frame(root: Path, file: StoredFile, columns: list[str] | None = None) -
 
 def read_rows(root: Path, part: Part) -> Rows:
     documents, sentences, tokens = (read_frame(root, file) for file in part.read)
-    return Rows(documents.drop("sentences", "tokens"), sentences, tokens)
+    own = tokens.select(*OWN_COLUMNS, type=pl.int_range(pl.len(), dtype=pl.Int32))
+    return Rows(documents.drop("sentences", "tokens"), sentences, own, tokens.drop(*SENTENCE, *OWN_COLUMNS))
 
 
 def files_in(root: Path, part: Part) -> set[FileKey]:
@@ -134,6 +120,6 @@ def _rewrite(
         rows = read_rows(destination.root, part)
         kept = rows.documents.join(gone, ["source", "path"], "anti")["document"]
         rows = rows.keeping(rows.sentences["document"].is_in(kept.implode()))
-        return Rows(rows.documents, rows.sentences, with_profile(rows.tokens, words)) if words else rows
+        return replace(rows, types=with_profile(rows.types, words)) if words else rows
 
     return write_parts(map(revised, parts), destination)

@@ -29,6 +29,7 @@ class Piece:
     # The file as messages name it.
     label: str
     gzipped: bool = False
+    in_archive: bool = False
     # The rest is set for a cut alone. Its bytes are UTF-8, whatever the file's are.
     first_line: int = 1
     # Lines to read before the cut's own: the column names and the header of the document it goes on with.
@@ -36,6 +37,8 @@ class Piece:
     sentences_before: int = 0
     names_before: Mapping[str | None, int] = field(default_factory=dict)
     is_cut: bool = False
+    # The cut's first byte and its size, where it is a stretch of the file itself and not a copy.
+    span: tuple[int, int] | None = None
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -47,7 +50,7 @@ class Piece:
                     yield allowance.limit(cast(BinaryIO, unpacked))
             else:
                 with self.location.open("rb") as stream:
-                    yield stream
+                    yield io.BufferedReader(_Span(stream, *self.span)) if self.span else stream
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise self.error(None, f"the gzip data is damaged or cut short ({error})") from None
         except (PermissionError, FileNotFoundError) as error:
@@ -105,3 +108,17 @@ class _Limited(io.RawIOBase):
         self._allowance.spend(len(data))
         buffer[: len(data)] = data
         return len(data)
+
+
+class _Span(io.RawIOBase):
+    def __init__(self, stream: io.BufferedReader, start: int, size: int) -> None:
+        self._stream, self._left = stream, size
+        stream.seek(start)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # pyright: ignore[reportIncompatibleMethodOverride]
+        size = self._stream.readinto(buffer[: self._left])
+        self._left -= size
+        return size

@@ -1,6 +1,7 @@
 """Runs tasks on all cores. Workers import this before Polars, so it must not import Polars itself."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -41,6 +42,8 @@ def keep_freed_memory() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_TRIM_THRESHOLD, 2**28)
         mallopt(_M_MMAP_THRESHOLD, 2**25)
+    # At the usual 700, looking for cycles among the objects of the imported modules takes a tenth of the time.
+    gc.set_threshold(100_000)
 
 
 def run_tasks(

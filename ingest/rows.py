@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import accumulate
 
 import numpy as np
 import polars as pl
@@ -12,18 +13,27 @@ import pyarrow.compute as pc
 from lightverb.ingest import limits
 from lightverb.ingest.batch import Batch
 from lightverb.warehouse.folding import fold
+from lightverb.warehouse.parquet import arrow_array, gathered
 from lightverb.warehouse.profile import Words
 
 SENTENCE = ["document", "sentence"]
+# What a token has beside its sentence and its type.
+OWN_COLUMNS = ("position", "head", "space_after", "truncated")
+_STORED_COLUMNS = (
+    *(*SENTENCE, "position", "form", "lemma", "pos", "xpos", "feats", "head", "deprel"),
+    *("source_lemma", "mwe", "space_after", "truncated", "is_article"),
+)
 
 
 @dataclass(frozen=True)
 class Rows:
-    """Whole sentences in order, as the stored_ inputs of sql/inputs have them, less `corpus` and the sizes."""
+    """Whole sentences in order. The first two are the stored_ inputs of sql/inputs, less `corpus` and the sizes."""
 
     documents: pl.DataFrame
     sentences: pl.DataFrame
+    # `OWN_COLUMNS`, and in `type` the row of `types` that has the token's other columns.
     tokens: pl.DataFrame
+    types: pl.DataFrame
 
     def keeping(self, kept: pl.Series) -> "Rows":
         """`kept` has a flag for each sentence."""
@@ -32,21 +42,31 @@ class Rows:
             self.documents.join(sentences, "document", "semi", maintain_order="left"),
             sentences,
             self.tokens.filter(np.repeat(kept.to_numpy(), self.sentences["tokens"].to_numpy())),
+            self.types,
         )
+
+    def stored_tokens(self) -> pa.Table:
+        sentence = np.repeat(np.arange(self.sentences.height, dtype=np.int32), self.sentences["tokens"].to_numpy())
+        columns = gathered(self.sentences.select(SENTENCE), sentence)
+        columns |= gathered(self.types, self.tokens["type"].to_numpy())
+        columns |= {name: self.tokens[name].to_arrow() for name in OWN_COLUMNS}
+        return pa.Table.from_arrays([columns[name] for name in _STORED_COLUMNS], _STORED_COLUMNS)
 
 
 def joined(pieces: Sequence[Rows]) -> Rows:
+    firsts = accumulate((rows.types.height for rows in pieces), initial=0)
     return Rows(
         pl.concat(rows.documents for rows in pieces).unique("document", keep="last", maintain_order=True),
         pl.concat(rows.sentences for rows in pieces),
-        pl.concat(rows.tokens for rows in pieces),
+        pl.concat(rows.tokens.with_columns(pl.col("type") + next(firsts)) for rows in pieces),
+        pl.concat(rows.types for rows in pieces),
     )
 
 
 def check_limits(batch: Batch) -> None:
     for column in ("form", "lemma"):
         # Bytes are known without looking at the text, and no token has fewer bytes than characters.
-        if (batch.tokens[column].str.len_bytes() > limits.TOKEN_CHARACTERS).any():
+        if (batch.types.rows[column].str.len_bytes() > limits.TOKEN_CHARACTERS).any():
             cause = f"the {column} is over the limit of {limits.TOKEN_CHARACTERS:,} characters"
             batch.refuse(pl.col(column).str.len_chars() > limits.TOKEN_CHARACTERS, cause)
     cause = f"the sentence is over the limit of {limits.SENTENCE_TOKENS:,} tokens; are its ends marked?"
@@ -54,7 +74,7 @@ def check_limits(batch: Batch) -> None:
 
 
 def to_rows(batch: Batch, words: Words) -> Rows:
-    tokens = batch.tokens
+    tokens, types = batch.tokens, batch.types
     starts = np.flatnonzero((tokens["position"] == 1).to_numpy())
     offsets = np.append(starts, tokens.height)
     attached = (tokens["head"].is_not_null() & tokens["deprel"].is_not_null()).to_numpy()
@@ -67,29 +87,25 @@ def to_rows(batch: Batch, words: Words) -> Rows:
         spaced = tokens.select(pl.when("space_after").then(pl.col("form") + " ").otherwise("form"))
         rebuilt = pl.Series(_by_sentence(spaced.to_series(), offsets, "")).str.strip_suffix(" ")
         sentences = sentences.with_columns(pl.col("text").fill_null(rebuilt))
-    tokens = tokens.with_columns(pl.col("pos").fill_null("X"), source_lemma="lemma")
-    return Rows(batch.documents, sentences, with_profile(tokens, words))
+    unfolded = types.rows.with_columns(pl.col("pos").fill_null("X"), source_lemma="lemma")
+    own = tokens.select(*OWN_COLUMNS, type=types.numbers)
+    return Rows(batch.documents, sentences, own, with_profile(unfolded, words))
 
 
-def with_profile(tokens: pl.DataFrame, words: Words) -> pl.DataFrame:
-    """The stored columns. All that a profile decides is made here, so a new profile needs no source file."""
+def with_profile(types: pl.DataFrame, words: Words) -> pl.DataFrame:
+    """All that a profile decides is made here, so a new profile needs no source file."""
     lemma = fold(pl.coalesce("source_lemma", "form"), pl.col("pos"), words)
     marked = pl.col("feats").str.contains("PronType=Art", literal=True).fill_null(False)
-    return tokens.with_columns(lemma=lemma).select(
-        *SENTENCE,
-        *("position", "form", "lemma", "pos", "xpos", "feats", "head", "deprel"),
-        *("source_lemma", "mwe", "space_after", "truncated"),
-        is_article=(pl.col("pos") == "DET") & (pl.col("lemma").is_in(list(words.articles)) | marked),
-    )
+    is_article = (pl.col("pos") == "DET") & (pl.col("lemma").is_in(list(words.articles)) | marked)
+    return types.with_columns(lemma=lemma).with_columns(is_article=is_article)
 
 
 def _fingerprints(forms: pl.Series, offsets: np.ndarray) -> np.ndarray:
     # Polars' own hash is quicker, but changes between releases, and this one is stored.
-    texts = _by_sentence(forms, offsets, "\t").cast(pa.large_binary()).to_pylist()
+    texts = pl.Series(_by_sentence(forms, offsets, "\t").view(pa.large_binary())).to_list()
     return np.frombuffer(b"".join([blake2b(text, digest_size=8).digest() for text in texts]), "<u8")
 
 
 def _by_sentence(strings: pl.Series, offsets: np.ndarray, separator: str) -> pa.Array:
-    # By way of Polars, since pyarrow imports pandas, where it is installed, to convert anything.
-    lists = pa.LargeListArray.from_arrays(pl.Series(offsets).to_arrow(), strings.to_arrow().cast(pa.large_string()))
-    return pc.call_function("binary_join", [lists, pl.Series([separator]).to_arrow().cast(pa.large_string())[0]])
+    lists = pa.LargeListArray.from_arrays(arrow_array(offsets), strings.to_arrow())
+    return pc.call_function("binary_join", [lists, arrow_array([separator])[0]])

@@ -1,6 +1,6 @@
 """Stores the views of one part, corpus or space. A view whose SQL and inputs are unchanged is kept."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -10,14 +10,14 @@ import duckdb
 import polars as pl
 import pyarrow as pa
 
-from lightverb.ingest.parts import write_frame, write_frames
+from lightverb.ingest.parts import ViewRows, write_view
 from lightverb.sql.definitions import Definition, shipped
 from lightverb.warehouse.catalog import create_views, files_by_view, open_duckdb
 from lightverb.warehouse.manifest import StoredFile
 from lightverb.warehouse.writer import Destination, digest
 
-# Gives the rows of a view, less `corpus`, quicker than its SQL does: whole, or in at least one frame.
-Kernel = Callable[[], pl.DataFrame | Iterator[pl.DataFrame]]
+# Gives the rows of a view quicker than its SQL does.
+Kernel = Callable[[], ViewRows]
 
 
 class Share(NamedTuple):
@@ -43,9 +43,9 @@ class Scope:
         frame = pl.DataFrame([rows]) if isinstance(rows, dict) else rows
         recipe = digest(shipped()[view].select, frame.write_json())
         if not (file := self._earlier.get((view, recipe))):
-            columns = pl.DataFrame(self.having(view).table(view).to_arrow_table()).drop("corpus").schema
-            frame = frame.select(pl.col(column).cast(kind) for column, kind in columns.items())
-            file = write_frame(view, frame, self.destination, recipe, self._space)
+            columns = pl.DataFrame(self.having(view).table(view).to_arrow_table()).schema
+            frame = frame.select(pl.col(c).cast(kind) for c, kind in columns.items() if c not in ("corpus", "space"))
+            file = write_view(view, frame, self.destination, recipe, self._space)
         self.made.append(file)
 
     def derive(self, scope: str, kernels: dict[str, Kernel] | None = None, leave_out: Collection[str] = ()) -> None:
@@ -83,10 +83,7 @@ class Scope:
     def _store(self, definition: Definition, recipe: str, kernel: Kernel | None) -> StoredFile:
         view = definition.name
         if kernel:
-            found = kernel()
-            if isinstance(found, pl.DataFrame):
-                return write_frame(view, found, self.destination, recipe, self._space)
-            return write_frames(view, found, self.destination, recipe, self._space)
+            return write_view(view, kernel(), self.destination, recipe, self._space)
         add = partial(self.destination.add, view, recipe=recipe, space=self._space)
         rows = self.having(view).table(view)
         if definition.is_array:

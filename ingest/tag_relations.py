@@ -18,10 +18,10 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> pl.DataFrame:
     tokens = batch.tokens
     own = tagset.relations if tagset else {}
     own_labels = {key.split()[0] for key in own}
-    labels = tokens["deprel"].unique().drop_nulls()
+    labels = batch.types.rows["deprel"].unique().drop_nulls()
     foreign = [label for label in labels if label in own_labels or not is_universal_relation(label)]
     all_old = tagset is not None and tagset.old_relations and len(labels) > 0
-    unlabelled_v1 = _nmods_of_verbs(tokens) if len(labels) else np.empty(0, np.int64)
+    unlabelled_v1 = _nmods_of_verbs(batch) if len(labels) else np.empty(0, np.int64)
     if not foreign and not all_old and not len(unlabelled_v1):
         return tokens
     # Judged a sentence at a time, so that the result is the same however files are batched.
@@ -46,9 +46,10 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> pl.DataFrame:
     )
 
 
-def _nmods_of_verbs(tokens: pl.DataFrame) -> np.ndarray:
+def _nmods_of_verbs(batch: Batch) -> np.ndarray:
     """The rows of what v2 calls obl. In many a v1 sentence nothing else shows the version."""
-    rows = tokens["deprel"].is_in(relation_rules()["obl_in_v2"]).arg_true()
+    tokens, types = batch.tokens, batch.types
+    rows = types.rows["deprel"].is_in(relation_rules()["obl_in_v2"]).gather(types.numbers).arg_true()
     offsets = tokens.select("head", "position")[rows].select(_OFFSET).to_series()
     return rows.filter(tokens["pos"].gather(rows + offsets) == "VERB").to_numpy()
 

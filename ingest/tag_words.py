@@ -20,7 +20,7 @@ def universal_tags(batch: Batch, tagset: Tagset | None, is_users: bool) -> pl.Da
     """The batch's tokens with Universal `pos`, their own tag in `xpos`, and the features that it implies."""
     tokens = batch.tokens
     reads_xpos = tagset is not None and not tagset.tags.keys() >= UNIVERSAL
-    if not reads_xpos and _already_universal(tokens, tagset):
+    if not reads_xpos and _already_universal(batch.types.rows, tagset):
         return tokens
     candidates = [tagset] if tagset else automatic_tagsets()
     keyed = tokens.with_columns(word=_deciding_word(candidates))

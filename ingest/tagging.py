@@ -1,10 +1,8 @@
 """Brings every reader's tags, features, relations and lemmas to Universal Dependencies v2."""
 
-from dataclasses import replace
-
 import polars as pl
 
-from lightverb.ingest.batch import Batch
+from lightverb.ingest.batch import Batch, Types
 from lightverb.ingest.tag_relations import universal_relations
 from lightverb.ingest.tag_words import universal_tags
 from lightverb.ingest.tagset import fingerprint, load_tagset
@@ -17,8 +15,8 @@ def to_universal(batch: Batch, tagset: str | None) -> Batch:
     """`tagset` is the user's choice, a built-in name or a path. A token with no tag keeps a null `pos`."""
     name = tagset or batch.tagset
     chosen = load_tagset(name) if name else None
-    batch = replace(batch, tokens=universal_tags(batch, chosen, is_users=bool(tagset)))
-    return replace(batch, tokens=_single_lemmas(universal_relations(batch, chosen)))
+    batch = batch.with_tokens(universal_tags(batch, chosen, is_users=bool(tagset)))
+    return _with_single_lemmas(batch.with_tokens(universal_relations(batch, chosen)))
 
 
 def tagset_fingerprint(tagset: str | None) -> str:
@@ -26,17 +24,18 @@ def tagset_fingerprint(tagset: str | None) -> str:
     return fingerprint(tagset or None)
 
 
-def _single_lemmas(tokens: pl.DataFrame) -> pl.DataFrame:
-    lemmas = tokens["lemma"]
+def _with_single_lemmas(batch: Batch) -> Batch:
+    types, numbers = batch.types
+    lemmas = types["lemma"]
     rows = (lemmas.str.contains("|", literal=True) | lemmas.is_in(_NO_LEMMA)).arg_true()
     if rows.is_empty():
-        return tokens
+        return batch
     lemma, form = pl.col("lemma"), pl.col("form")
     first = lemma.str.extract(r"([^|]+)")
-    single = tokens.select("form", "lemma")[rows].select(
+    single = types.select("form", "lemma")[rows].select(
         pl.when(form.str.contains("|", literal=True) | (form == lemma))
         .then(lemma)
         .when(~first.is_in(_NO_LEMMA))
         .then(first)
     )
-    return tokens.with_columns(lemmas.clone().scatter(rows, single.to_series()))
+    return batch.with_types(Types(types.with_columns(lemmas.clone().scatter(rows, single.to_series())), numbers))

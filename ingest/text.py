@@ -3,6 +3,7 @@
 import codecs
 import struct
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +12,28 @@ from lightverb.ingest import limits
 from lightverb.ingest.pieces import BLOCK_BYTES, Piece
 
 
+class Block(NamedTuple):
+    text: bytes
+    lines: int
+    # Whether this and all the text before it are the very bytes of the file.
+    verbatim: bool
+
+
 def text_blocks(piece: Piece, encoding: str) -> Iterator[bytes]:
     """Valid UTF-8 in blocks of whole lines, each ended by one LF, with no byte order marks."""
+    return (block.text for block in counted_blocks(piece, encoding))
+
+
+def counted_blocks(piece: Piece, encoding: str) -> Iterator[Block]:
     line, rest = piece.first_line, b""
+    verbatim = encoding == "utf-8" and not piece.gzipped
     for data in _utf8_chunks(piece, "utf-8" if piece.is_cut else encoding):
         end = data.rfind(b"\n") + 1
         if end:
-            block, rest = _clean(b"".join([rest, memoryview(data)[:end]]), piece, line), data[end:]
-            line += count_lines(block)
+            text = _clean(b"".join([rest, memoryview(data)[:end]]), piece, line)
+            verbatim &= len(text) == len(rest) + end
+            block, rest = Block(text, count_lines(text), verbatim), data[end:]
+            line += block.lines
             yield block
         else:
             rest += data
@@ -28,7 +43,8 @@ def text_blocks(piece: Piece, encoding: str) -> Iterator[bytes]:
         # A file with no LF at all is one that ends its lines with CR.
         rest = rest.replace(b"\r", b"\n").removesuffix(b"\n")
     if rest:
-        yield _clean(rest + b"\n", piece, line)
+        text = _clean(rest + b"\n", piece, line)
+        yield Block(text, count_lines(text), False)
 
 
 def count_lines(text: bytes) -> int:

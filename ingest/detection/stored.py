@@ -9,7 +9,7 @@ import polars as pl
 
 from lightverb.analysis.detector.mentions import MENTIONS, REVISION, find_mentions
 from lightverb.analysis.detector.model_file import parse_model, read_model, shipped_model
-from lightverb.ingest.parts import FileKey, read_frame, write_frame
+from lightverb.ingest.parts import FileKey, read_frame, write_view
 from lightverb.ingest.rows import SENTENCE
 from lightverb.ingest.run import Run
 from lightverb.warehouse.errors import LightverbError
@@ -103,6 +103,6 @@ def _tag(task: _Task) -> tuple[StoredFile, int]:
         task.tagged, SENTENCE, "anti", maintain_order="left"
     )
     mentions = pl.concat([task.mentions, pl.DataFrame(find_mentions(tokens, model, task.words))])
-    return write_frame(
+    return write_view(
         "stored_mentions", mentions.sort(*SENTENCE, "mention"), task.destination, task.recipe
     ), tokens.height

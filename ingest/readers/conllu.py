@@ -3,20 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
+
+import numpy as np
 
 from lightverb.ingest import limits
 from lightverb.ingest.batch import Batch
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.conllu_comments import NEWDOC, OpenFile, describe
 from lightverb.ingest.readers.conllu_rows import STANDARD_COLUMNS, Lines, Run, parse_rows
-from lightverb.ingest.text import text_blocks
+from lightverb.ingest.text import counted_blocks
 from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".conllu", ".conllup", ".cupt", ".conll", ".conllx")
-BATCH_BYTES = 16 * 2**20
+BATCH_BYTES = 28 * 2**20
 
 _COLUMNS = re.compile(rb"#[ \t]*global\.columns[ \t]*=(.*)")
 _FIRST_ROW = re.compile(r"(?:[ \t]*\n|#.*\n)*+(?:1|1-\d+|0\.1)(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}")
@@ -50,67 +52,84 @@ def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
 
 
 def cut(piece: Piece, options: ReadOptions, scratch: Path, size: int) -> Iterator[Piece]:
-    """Scratch files of about `size` bytes, which read one by one give what `piece` gives."""
-    runs = _runs(piece, options)
-    names: Counter[str | None] = Counter()
-    columns, header, sentences = None, None, 0
-    open_name: str | None = None
-    for number in count():
-        run = next(runs, None)
-        if run is None:
-            return
-        columns = _declared_columns(run, columns)
-        if columns[0] != "ID":
-            # Without ids, sentences cannot be counted short of parsing them.
-            yield piece
-            return
-        first = replace(
-            piece,
-            location=scratch / f"{number}.conllu",
-            gzipped=False,
-            is_cut=True,
-            first_line=run.first_line,
-            preamble=f"# global.columns = {' '.join(columns)}\n".encode() + (header or b""),
-            sentences_before=sentences,
-        )
+    """Pieces of about `size` bytes, which read one by one give what `piece` gives."""
+    place, runs = _Place(), _runs(piece, options)
+    run, start = next(runs, None), 0
+    while run:
+        # Copying takes as long as all else that is done here, so text that needs no change stays where it is.
+        in_place = run.verbatim and not piece.in_archive
+        location = piece.location if in_place else scratch / f"{start}.conllu"
+        first, taken = place.start_cut(replace(piece, location=location, gzipped=False), run), 0
+        with nullcontext() if in_place else location.open("wb") as copy:
+            while run and taken < size and (copy or run.verbatim):
+                place.pass_over(run)
+                taken += copy.write(run.text) if copy else len(run.text)
+                run = next(runs, None)
+        yield replace(first, names_before=place.names_before(), span=(start, taken) if in_place else None)
+        start += taken
+
+
+class _Place:
+    """What a cut must know of the text before it."""
+
+    def __init__(self) -> None:
+        self._columns: tuple[str, ...] | None = None
+        self._names: Counter[str | None] = Counter()
+        self._before: dict[str | None, int] = {}
+        # Of the open document.
+        self._name: str | None = None
+        self._header: bytes | None = None
+        self._sentences = 0
+
+    def start_cut(self, piece: Piece, run: Run) -> Piece:
+        self._columns = _declared_columns(run, self._columns)
         # The preamble names the open document once more.
-        before: dict[str | None, int] = {} if open_name is None else {open_name: names[open_name] - 1}
-        with first.location.open("wb") as out:
-            while run is not None:
-                start = 0 if header is None else None
-                for line_start, name in _newdocs(run.text):
-                    before.setdefault(name, names[name])
-                    names[name] += 1
-                    start, open_name = line_start, name
-                if start is not None:
-                    header, sentences = _document_header(run.text, start), 0
-                sentences += run.text.count(b"\n1\t", start or 0) + run.text.startswith(b"1\t", start or 0)
-                out.write(run.text)
-                run = next(runs, None) if out.tell() < size else None
-        yield replace(first, names_before={name: seen for name, seen in before.items() if seen})
+        self._before = {} if self._name is None else {self._name: self._names[self._name] - 1}
+        preamble = f"# global.columns = {' '.join(self._columns)}\n".encode() + (self._header or b"")
+        return replace(piece, is_cut=True, first_line=run.first_line, preamble=preamble, sentences_before=self._sentences)
+
+    def pass_over(self, run: Run) -> None:
+        start = 0 if self._header is None else None
+        for line_start, name in _newdocs(run.text):
+            self._before.setdefault(name, self._names[name])
+            self._names[name] += 1
+            start, self._name = line_start, name
+        if start is not None:
+            self._header, self._sentences = _document_header(run.text, start), 0
+        assert self._columns
+        if self._columns[0] == "ID":
+            self._sentences += run.text.count(b"\n1\t", start or 0) + run.text.startswith(b"1\t", start or 0)
+        else:
+            rest = Run(run.piece, run.text[start:], run.first_line + run.text.count(b"\n", 0, start or 0))
+            self._sentences += parse_rows(Lines([rest]), self._columns)[1]["index"].n_unique()
+
+    def names_before(self) -> dict[str | None, int]:
+        """How often each document name of the cut came before it."""
+        return {name: seen for name, seen in self._before.items() if seen}
 
 
 def _parse(runs: Sequence[Run], files: Sequence[OpenFile], columns: tuple[str, ...]) -> Batch:
     lines = Lines(runs)
-    comments, tokens = parse_rows(lines, columns)
-    return describe(lines, files, comments, tokens)
+    comments, tokens, types = parse_rows(lines, columns)
+    return describe(lines, files, comments, tokens).with_types(types)
 
 
 def _runs(piece: Piece, options: ReadOptions) -> Iterator[Run]:
     """The piece's text, cut between sentences."""
     rest, line = piece.preamble, piece.first_line - piece.preamble.count(b"\n")
-    for block in text_blocks(piece, options.encoding):
+    verbatim = False
+    for block, lines, verbatim in counted_blocks(piece, options.encoding):
         end = _last_sentence_end(block)
         if end:
-            run = Run(piece, b"".join([rest, memoryview(block)[:end]]), line)
-            yield run
-            rest, line = block[end:], line + run.lines
+            yield Run(piece, b"".join([rest, memoryview(block)[:end]]), line, verbatim)
+            line += rest.count(b"\n") + lines - block.count(b"\n", end)
+            rest = block[end:]
         else:
             rest += block
             if len(rest) > limits.LINE_BYTES:
                 raise piece.error(line, f"no blank line ends the sentence in {limits.LINE_BYTES // 2**20} MB")
     if rest:
-        yield Run(piece, rest, line)
+        yield Run(piece, rest, line, verbatim)
 
 
 def _last_sentence_end(block: bytes) -> int:
@@ -120,17 +139,19 @@ def _last_sentence_end(block: bytes) -> int:
     return 0
 
 
-def _lines_with(word: bytes, text: bytes) -> Iterator[tuple[int, bytes]]:
-    """The offset and text of each line that holds `word`. A regular expression is several times slower."""
-    found = text.find(word)
-    while found >= 0:
-        start, end = text.rfind(b"\n", 0, found) + 1, text.find(b"\n", found)
-        yield start, text[start:end]
-        found = text.find(word, end)
+def _comments_from(letter: str, text: bytes) -> Iterator[tuple[int, bytes]]:
+    """The offset and text of each comment that may start with `letter`. A search for the word is thrice as slow."""
+    octets = np.frombuffer(text, np.uint8)
+    starts = np.flatnonzero(octets == ord("#"))
+    # The text ends with LF, so that is what comes before its first byte too.
+    starts = starts[octets[starts - 1] == ord("\n")]
+    first, second = octets[starts + 1], octets.take(starts + 2, mode="clip")
+    may_be = (first == ord(letter)) | ((first <= ord(" ")) & ((second == ord(letter)) | (second <= ord(" "))))
+    return ((start, text[start : text.find(b"\n", start)]) for start in starts[may_be].tolist())
 
 
 def _newdocs(text: bytes) -> Iterator[tuple[int, str]]:
-    for start, line in _lines_with(b"newdoc", text):
+    for start, line in _comments_from("n", text):
         if found := NEWDOC.fullmatch(line.decode()):
             yield start, (found[1] or "").strip()
 
@@ -141,7 +162,7 @@ def _document_header(text: bytes, start: int) -> bytes:
 
 
 def _declared_columns(run: Run, known: tuple[str, ...] | None) -> tuple[str, ...]:
-    for start, line in _lines_with(b"global.columns", run.text):
+    for start, line in _comments_from("g", run.text):
         if found := _COLUMNS.match(line):
             columns = tuple(found[1].decode().upper().split())
             number = run.first_line + run.text.count(b"\n", 0, start)

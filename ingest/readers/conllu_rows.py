@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 import pyarrow as pa
-import pyarrow.csv
 
+from lightverb.ingest.batch import TYPE_COLUMNS, Types, conform
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.text import count_lines
 from lightverb.warehouse.errors import BadFile
+from lightverb.warehouse.parquet import arrow_array
 
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _OPTIONAL = {
@@ -19,10 +20,13 @@ _OPTIONAL = {
     "UPOS": "pos",
     "XPOS": "xpos",
     "FEATS": "feats",
-    "HEAD": "head",
     "DEPREL": "deprel",
     "PARSEME:MWE": "mwe",
 }
+# Neighbouring columns that have few combinations between them.
+_GROUPS = (("ID",), ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS"), ("HEAD", "DEPREL"), ("MISC",), ("PARSEME:MWE",))
+_ID = pl.col("ID").cast(pl.Int32, strict=False)
+_OUT_OF_TURN = "the ID is {ID} where {position} is due; a line is missing or repeated"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Run:
     piece: Piece
     text: bytes
     first_line: int
+    # Whether this and all the text before it are the very bytes of the file.
+    verbatim: bool = False
 
     @cached_property
     def lines(self) -> int:
@@ -45,11 +51,13 @@ class Lines:
         self.runs = runs
         self.first_rows = np.cumsum([0] + [run.lines + 1 for run in runs])[:-1]
         self._line_shifts = np.array([run.first_line for run in runs]) - self.first_rows
-        data = b"\n".join([run.text for run in runs] + [b""])
-        octets = np.frombuffer(data, np.uint8)
-        offsets = np.concatenate([[0], np.flatnonzero(octets == ord("\n")) + 1])
-        self.first_bytes = octets[offsets[:-1]]
-        self.text = pa.LargeStringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
+        self.data = b"\n".join([run.text for run in runs] + [b""])
+        self.octets = np.frombuffer(self.data, np.uint8)
+        # Where each line starts, and then the end.
+        self.offsets = np.concatenate([[0], np.flatnonzero(self.octets == ord("\n")) + 1])
+        self.first_bytes = self.octets.take(self.offsets[:-1])
+        buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.data)
+        self.text = pa.LargeStringArray.from_buffers(len(self.first_bytes), *buffers)
 
     def run_of(self, rows: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.first_rows, rows, side="right") - 1
@@ -73,116 +81,164 @@ class Lines:
         )
 
 
-def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The comments (`row`, `text`), and the tokens with `row` and their sentence's `index` from 0."""
-    tabs = pl.col("text").str.count_matches("\t", literal=True)
+class _Fields:
+    """Some columns of the token rows. Each distinct combination is split, checked and converted once."""
+
+    def __init__(self, lines: Lines, edges: Sequence[np.ndarray], columns: Sequence[str], wanted: Sequence[str]) -> None:
+        """`edges` has the byte before each column, and the one after the last."""
+        places = [place for place, name in enumerate(columns) if name in wanted]
+        if not places:
+            self.values, self.codes = pl.DataFrame({"text": [""]}), np.zeros(len(edges[0]), np.int32)
+            return
+        # Every other string is the text between two rows' fields, and is passed over as null.
+        offsets = np.empty(2 * len(edges[0]) + 1, np.int64)
+        offsets[:-1:2], offsets[1::2], offsets[-1] = edges[places[0]] + 1, edges[places[-1] + 1], len(lines.data)
+        is_field = np.full(len(offsets) // 8 + 1, 0b01010101, np.uint8)
+        buffers = [pa.py_buffer(buffer) for buffer in (is_field, offsets, lines.data)]
+        coded = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).dictionary_encode()
+        self.codes = np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded))[::2].copy()
+        names = columns[places[0] : places[-1] + 1]
+        split = pl.Series(coded.dictionary).str.split_exact("\t", len(names) - 1).struct.rename_fields(names)
+        self.values = split.struct.unnest().select(columns[place] for place in places)
+
+    def each(self, question: pl.Expr) -> np.ndarray:
+        return self.values.select(question).to_series().to_numpy().take(self.codes)
+
+
+class _Rows:
+    """The rows that are not blank or comments."""
+
+    def __init__(self, lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> None:
+        self._lines, self.rows = lines, rows
+        edges = self._edges(len(columns))
+        self.ids, self.words, self.links, self.misc, self.marks = (
+            _Fields(lines, edges, columns, wanted) for wanted in _GROUPS
+        )
+
+    def keep(self, kept: np.ndarray) -> None:
+        if not kept.all():
+            self.rows = self.rows[kept]
+            for fields in (self.ids, self.words, self.links, self.misc, self.marks):
+                fields.codes = fields.codes[kept]
+
+    def refuse(self, wrong: np.ndarray, cause: str, fields: _Fields | None = None, **numbers: np.ndarray) -> None:
+        if wrong.any():
+            first = int(wrong.argmax())
+            written = fields.values.row(int(fields.codes[first]), named=True) if fields else {}
+            facts = written | {name: values[first] for name, values in numbers.items()}
+            raise self._lines.error(self.rows[first], cause.format_map(facts))
+
+    def _edges(self, width: int) -> list[np.ndarray]:
+        lines = self._lines
+        starts, ends = lines.offsets.take(self.rows), lines.offsets.take(self.rows + 1)
+        tabs = np.flatnonzero(lines.octets == ord("\t"))
+        # Usually no other line has a tab, which saves searching for each row's own.
+        own = tabs.reshape(-1, width - 1) if len(tabs) == len(starts) * (width - 1) > 0 else None
+        if own is None or (own[:, 0] < starts).any() or (own[:, -1] >= ends).any():
+            firsts = np.searchsorted(tabs, starts)
+            found = np.searchsorted(tabs, ends) - firsts + 1
+            self.refuse(found != width, f"expected {width} fields separated by tabs, found {{found}}", found=found)
+            own = tabs[firsts[:, None] + np.arange(width - 1)]
+        if b"\r" in lines.data:
+            returns = np.searchsorted(lines.offsets, np.flatnonzero(lines.octets == ord("\r")), "right") - 1
+            self.refuse(np.isin(self.rows, returns), "a carriage return stands inside the line")
+        return [starts - 1, *own.T, ends - 1]
+
+
+def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl.DataFrame, Types]:
+    """The comments (`row`, `text`), the tokens with `row` and their sentence's `index` from 0, and their types."""
     is_comment, is_blank = lines.first_bytes == ord("#"), lines.first_bytes == ord("\n")
     spaced = lines.having((lines.first_bytes <= ord(" ")) & ~is_blank)
     is_blank[spaced.filter(pl.col("text").str.strip_chars(" \t\n") == "")["row"].to_numpy()] = True
     if columns[0] != "ID":
+        tabs = pl.col("text").str.count_matches("\t", literal=True)
         hash_tokens = lines.having(is_comment).filter((tabs == len(columns) - 1) & (tabs > 0))
         is_comment[hash_tokens["row"].to_numpy()] = False
-    is_token = ~is_comment & ~is_blank
-    try:
-        rows = _split(lines.text.filter(pl.Series(is_token).to_arrow()), columns)
-    except pa.ArrowInvalid:
-        found = lines.having(is_token).with_columns(fields=tabs + 1)
-        cause = f"expected {len(columns)} fields separated by tabs, found {{fields}}"
-        lines.refuse(found, pl.col("fields") != len(columns), cause)
-        lines.refuse(found, pl.col("text").str.contains("\r"), "a carriage return stands inside the line")
-        raise
-    if rows.height != is_token.sum():
-        lines.refuse(lines.having(is_token), pl.col("text").str.contains("\r"), "a stray carriage return")
-    rows = rows.with_columns(row=np.flatnonzero(is_token))
-    rows = rows.with_columns(after_gap=pl.col("row").diff().fill_null(0) != 1)
-    return lines.having(is_comment), _checked(lines, _numbered(lines, rows))
+    rows = _Rows(lines, np.flatnonzero(~is_comment & ~is_blank), columns)
+    starts = np.diff(rows.rows, prepend=-2) != 1
+    spacing = np.ones(len(starts), bool)
+    if "MISC" in columns:
+        spacing = rows.misc.each(~pl.col("MISC").str.contains("SpaceAfter=No", literal=True))
+    if "ID" in columns:
+        starts, spacing = _by_ids(rows, starts, spacing)
+    firsts = np.flatnonzero(starts).astype(np.int32)
+    lengths = np.diff(firsts, append=np.int32(len(starts)))
+    position = np.arange(1, len(starts) + 1, dtype=np.int32) - np.repeat(firsts, lengths)
+    if "ID" in columns:
+        rows.refuse(rows.ids.each(_ID.fill_null(0)) != position, _OUT_OF_TURN, rows.ids, position=position)
+    rows.refuse(rows.words.each(pl.col("FORM") == ""), "the FORM is empty")
+    index = np.repeat(np.arange(len(firsts), dtype=np.int32), lengths)
+    tokens = pl.DataFrame({"row": rows.rows, "index": index, "position": position, "space_after": spacing})
+    if "HEAD" in columns:
+        tokens = tokens.with_columns(head=_heads(rows, position, np.repeat(lengths, lengths)))
+    return lines.having(is_comment), tokens, _types(rows)
 
 
-def _split(token_lines: pa.LargeStringArray, columns: tuple[str, ...]) -> pl.DataFrame:
-    wanted = [name for name in columns if name in ("ID", "FORM", "MISC", *_OPTIONAL)]
-    if len(token_lines) == 0:
-        return pl.DataFrame(schema=dict.fromkeys(wanted, pl.String))
-    _, offsets, text = token_lines.buffers()
-    text = text[: int(np.frombuffer(offsets, np.int64)[len(token_lines)])]
-    return pl.DataFrame(
-        pyarrow.csv.read_csv(
-            pa.BufferReader(text),
-            pyarrow.csv.ReadOptions(column_names=columns, use_threads=False, block_size=text.size + 1),
-            pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(wanted, pa.string()), include_columns=wanted, check_utf8=False
-            ),
-        )
+def _by_ids(rows: _Rows, after_gap: np.ndarray, spacing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Keeps the rows that are tokens. Gives whether each starts a sentence, and whether a space follows it."""
+    ids, written = rows.ids, pl.col("ID")
+    rows.refuse(
+        ids.each(_ID.is_null() & ~written.str.contains(r"^[0-9]{1,6}[-.][0-9]{1,6}$")),
+        "the ID {ID!r} is not a number, a range such as 1-2 or an empty node such as 1.1",
+        ids,
     )
-
-
-def _numbered(lines: Lines, rows: pl.DataFrame) -> pl.DataFrame:
-    """The rows that are tokens, each with its sentence, position and spacing."""
-    spaced = ~pl.col("MISC").str.contains("SpaceAfter=No", literal=True) if "MISC" in rows else pl.lit(True)
-    rows = rows.with_columns(space_after=spaced).with_row_index("place")
-    starts = pl.col("after_gap")
-    if "ID" in rows:
-        rows = rows.with_columns(id=pl.col("ID").cast(pl.Int32, strict=False))
-        lines.refuse(
-            rows.filter(pl.col("id").is_null()),
-            ~pl.col("ID").str.contains(r"^[0-9]{1,6}[-.][0-9]{1,6}$"),
-            "the ID {ID!r} is not a number, a range such as 1-2 or an empty node such as 1.1",
-        )
-        lines.refuse(
-            rows.filter("after_gap"),
-            ~pl.col("ID").str.contains(r"^(1|1-[0-9]+|0\.1)$"),
-            "the sentence starts with ID {ID}, not 1; a line is missing, or a blank or comment line splits it",
-        )
-        rows = rows.with_columns(space_after=_spacing_in_ranges(rows)).filter(pl.col("id").is_not_null())
-        starts = pl.col("ID") == "1"
-    place = pl.int_range(pl.len(), dtype=pl.Int32)
-    rows = rows.with_columns(
-        index=starts.cum_sum().cast(pl.Int64) - 1,
-        position=(place - pl.when(starts).then(place).forward_fill().fill_null(-1) + 1),
+    rows.refuse(
+        after_gap & ~ids.each(written.str.contains(r"^(1|1-[0-9]+|0\.1)$")),
+        "the sentence starts with ID {ID}, not 1; a line is missing, or a blank or comment line splits it",
+        ids,
     )
-    if "ID" in rows:
-        wrong = (pl.col("id") != pl.col("position")) | (pl.col("index") < 0)
-        lines.refuse(rows, wrong, "the ID is {ID} where {position} is due; a line is missing or repeated")
-    return rows
+    is_token = ids.each(_ID.is_not_null())
+    spacing = _spacing_in_ranges(ids, np.flatnonzero(~is_token), spacing)[is_token]
+    rows.keep(is_token)
+    starts = ids.each(written == "1")
+    rows.refuse(~starts[:1], _OUT_OF_TURN, ids, position=np.ones(1, int))
+    return starts, spacing
 
 
-def _spacing_in_ranges(rows: pl.DataFrame) -> np.ndarray:
+def _spacing_in_ranges(ids: _Fields, others: np.ndarray, written: np.ndarray) -> np.ndarray:
     """The words of a range (do + n't) are written together, and the range says what follows the last."""
-    spacing = rows["space_after"].to_numpy().copy()
     bounds = pl.col("ID").str.split_exact("-", 1).struct
-    ranges = rows.filter(pl.col("id").is_null()).filter(pl.col("ID").str.contains("-", literal=True))
-    places, words, spaced = ranges.select(
-        pl.col("place").cast(pl.Int64),
-        (bounds[1].cast(pl.Int64) - bounds[0].cast(pl.Int64) + 1).clip(1, 16),
-        "space_after",
-    )
-    for word in range(1, int(words.to_numpy().max(initial=0)) + 1):
-        reached = (words >= word) & (places + word < len(spacing))
-        spacing[(places + word).filter(reached).to_numpy()] = (spaced & (words == word)).filter(reached).to_numpy()
+    first, last = (bounds[end].cast(pl.Int64, strict=False) for end in (0, 1))
+    words = ids.values.select((last - first + 1).clip(1, 16).fill_null(0)).to_series().to_numpy()[ids.codes[others]]
+    spacing = written.copy()
+    for word in range(1, int(words.max(initial=0)) + 1):
+        reached = (words >= word) & (others + word < len(spacing))
+        spacing[others[reached] + word] = written[others[reached]] & (words[reached] == word)
     return spacing
 
 
-def _checked(lines: Lines, rows: pl.DataFrame) -> pl.DataFrame:
-    lines.refuse(rows, pl.col("FORM") == "", "the FORM is empty")
-    given = [
-        pl.when((pl.col(column) != "_") & (pl.col(column) != "")).then(pl.col(column)).alias(name)
-        for column, name in _OPTIONAL.items()
-        if column in rows
-    ]
-    tokens = rows.select("row", "index", "position", "space_after", pl.col("FORM").alias("form"), *given)
-    if "head" not in tokens:
-        return tokens
-    is_last = pl.col("index") != pl.col("index").shift(-1, fill_value=-1)
-    tokens = tokens.with_columns(
-        written=pl.col("head"),
-        head=pl.col("head").cast(pl.Int32, strict=False),
-        length=pl.when(is_last).then("position").backward_fill(),
+def _heads(rows: _Rows, position: np.ndarray, length: np.ndarray) -> pl.Series:
+    number = _given("HEAD").cast(pl.Int32, strict=False)
+    head = rows.links.each(pl.when(_given("HEAD").is_null()).then(0).otherwise(number.fill_null(-1)))
+    cause = "the HEAD {HEAD!r} is not 0 or the ID of one of the sentence's {length} tokens"
+    rows.refuse((head < 0) | (head > length), cause, rows.links, length=length)
+    rows.refuse(head == position, "the token is its own HEAD")
+    return rows.links.values.select(number).to_series().gather(rows.links.codes)
+
+
+def _types(rows: _Rows) -> Types:
+    groups = [(rows.words.values, rows.words.codes)]
+    for fields, column in ((rows.links, "DEPREL"), (rows.marks, "PARSEME:MWE")):
+        if column in fields.values:
+            coded = fields.values[column].to_arrow().dictionary_encode()
+            groups.append((pl.DataFrame({column: coded.dictionary}), _numpy(coded.indices).take(fields.codes)))
+    sizes = [max(values.height, 1) for values, _ in groups]
+    coded = arrow_array(np.ravel_multi_index([codes for _, codes in groups], sizes)).dictionary_encode()
+    chosen = np.unravel_index(_numpy(coded.dictionary), sizes)
+    given = pl.concat([_named(values)[codes] for (values, _), codes in zip(groups, chosen, strict=True)], how="horizontal")
+    return Types(conform(given, pl.Schema(dict.fromkeys(TYPE_COLUMNS, pl.String))), _numpy(coded.indices))
+
+
+def _named(values: pl.DataFrame) -> pl.DataFrame:
+    return values.select(
+        pl.col(column).alias("form") if column == "FORM" else _given(column).alias(_OPTIONAL[column])
+        for column in values.columns
     )
-    head = pl.col("head")
-    lines.refuse(
-        tokens,
-        pl.col("written").is_not_null() & (head.is_null() | (head < 0) | (head > pl.col("length"))),
-        "the HEAD {written!r} is not 0 or the ID of one of the sentence's {length} tokens",
-    )
-    lines.refuse(tokens, head == pl.col("position"), "the token is its own HEAD")
-    return tokens.drop("written", "length")
+
+
+def _given(column: str) -> pl.Expr:
+    return pl.when((pl.col(column) != "_") & (pl.col(column) != "")).then(pl.col(column))
+
+
+def _numpy(array: pa.Array) -> np.ndarray:
+    return pl.Series(array).to_numpy()
