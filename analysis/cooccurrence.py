@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-import pyarrow.parquet as pq
 import scipy.sparse
 
+from lightverb.analysis.linked_tokens import Column
 from lightverb.warehouse.spaces import SpaceSettings
 
 # One row, with the cell word_id * dimensions + dimension as its column. SciPy adds two in one pass over both.
 Counts = scipy.sparse.csr_array
-# Each cleansed token's word_id, and its sentence's number in the part, from 1.
+# Each cleansed token's word_id, and how many of them each sentence has.
 Cleansed = tuple[np.ndarray, np.ndarray]
 
 _CLEANSED_OUT, _UNLISTED = -2, -1
@@ -86,29 +86,29 @@ def _totals(all_counts: Iterable[Counts], size: int, folder: Path, most_cells: i
 def _count_part(
     part: Path, lookup: Callable[[Path], Cleansed], dimension_of: np.ndarray, dimensions: int, space: SpaceSettings
 ) -> Counts:
-    word, sentence = lookup(part)
-    long_enough = (np.bincount(sentence) >= space.min_sentence_length)[sentence]
-    word, sentence = word[long_enough], sentence[long_enough]
+    word, lengths = lookup(part)
     # A window's width of blanks around each sentence saves comparing sentences.
-    places = np.arange(len(word)) + sentence * space.window
-    line = np.full(places.max(initial=0) + space.window + 1, _UNLISTED, np.int32)
+    places = np.arange(len(word)) + np.repeat(np.arange(1, len(lengths) + 1) * space.window, lengths)
+    word[np.repeat(lengths < space.min_sentence_length, lengths)] = _UNLISTED
+    line = np.full(len(word) + (len(lengths) + 1) * space.window, _UNLISTED, np.int32)
     line[places] = word
-    in_basis = dimension_of[word] >= 0
-    places, context = places[in_basis], word[in_basis]
+    # Here and below, indexing with a mask would take three times as long.
+    in_basis = np.flatnonzero(dimension_of.take(word) >= 0)
+    places, context = places.take(in_basis) - space.window, word.take(in_basis)
     size = len(dimension_of) * dimensions
     packed = np.int32 if size < 2**31 else np.int64
-    first_slot = dimension_of[context].astype(packed) * packed(_slots(space))
+    first_slot = dimension_of.take(context).astype(packed) * packed(_slots(space))
     counts: list[Counts] = []
     for weight, steps in _steps_by_weight(space).items():
         pairs = []
         for step, slot in steps:
-            target = line[places - step]
+            target = line[space.window - step :].take(places)
             cells = target.astype(packed) * packed(dimensions) + (first_slot + packed(slot) if slot else first_slot)
-            pairs.append(cells[(target >= 0) & (target != context)])
+            pairs.append(cells.compress((target >= 0) & (target != context)))
         cells = np.concatenate(pairs)
         cells.sort()
         starts = _run_starts(cells)
-        _push(counts, _row(np.diff(starts, append=len(cells)) * weight, cells[starts], size))
+        _push(counts, _row(np.diff(starts, append=len(cells)) * weight, cells.take(starts), size))
     return _sum(counts)
 
 
@@ -127,20 +127,18 @@ def _steps_by_weight(space: SpaceSettings) -> dict[int, list[tuple[int, int]]]:
 
 
 def _cleansed(part: Path, listed: pl.DataFrame, kept_pos: pl.Series) -> Cleansed:
-    columns = ["lemma", "pos", "position", "truncated", "is_article"]
-    tokens = pq.ParquetFile(part, read_dictionary=["lemma", "pos"]).read(columns, use_threads=False).combine_chunks()
-    if tokens.num_rows == 0:
-        return np.empty(0, np.int32), np.empty(0, np.int64)
-    lemma, pos = tokens["lemma"].chunk(0), tokens["pos"].chunk(0)
-    known = listed.join(pl.DataFrame({"lemma": lemma.dictionary}).with_row_index("row"), "lemma").join(
-        pl.DataFrame({"pos": pos.dictionary}).with_row_index("column"), "pos"
+    lemma, pos = Column([part], "lemma"), Column([part], "pos")
+    tokens = pl.read_parquet(part, columns=["position", "truncated", "is_article"], glob=False)
+    known = listed.join(lemma.values.to_frame("lemma").with_row_index("row"), "lemma").join(
+        pos.values.to_frame("pos").with_row_index("column"), "pos"
     )
-    ids = np.full((len(lemma.dictionary), len(pos.dictionary)), _CLEANSED_OUT, np.int32)
-    ids[:, pl.Series(pos.dictionary).is_in(kept_pos.implode()).to_numpy()] = _UNLISTED
+    ids = np.full((len(lemma.values), len(pos.values)), _CLEANSED_OUT, np.int32)
+    ids[:, pos.values.is_in(kept_pos.implode()).to_numpy()] = _UNLISTED
     ids[known["row"].to_numpy(), known["column"].to_numpy()] = known["word_id"].to_numpy()
-    word = ids[lemma.indices.to_numpy(), pos.indices.to_numpy()]
-    kept = (word != _CLEANSED_OUT) & ~tokens["truncated"].to_numpy() & ~tokens["is_article"].to_numpy()
-    return word[kept], np.cumsum(tokens["position"].to_numpy() == 1, dtype=np.int32)[kept]
+    word = ids.take(lemma.codes * np.intp(len(pos.values)) + pos.codes)
+    kept = (word != _CLEANSED_OUT) & (~(tokens["truncated"] | tokens["is_article"])).to_numpy()
+    starts = np.flatnonzero((tokens["position"] == 1).to_numpy())
+    return word.compress(kept), np.add.reduceat(kept, starts, dtype=np.int32)
 
 
 def _row(counts: np.ndarray, cells: np.ndarray, size: int) -> Counts:

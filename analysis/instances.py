@@ -1,6 +1,7 @@
-"""Finds a part's nouns and instances with NumPy, several times as quickly as their SQL.
+"""Finds a part's words, nouns and instances with NumPy, several times as quickly as their SQL.
 
-It stands in for sql/counts/noun_occurrences.sql and verb_noun_instances.sql, which explain the rules, and must agree.
+It stands in for part_word_counts.sql, noun_occurrences.sql and verb_noun_instances.sql in sql/counts, which explain
+the rules, and must agree.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lightverb.analysis.linked_tokens import ROLES, LinkedTokens
+from lightverb.analysis.linked_tokens import ROLES, Column, LinkedTokens
 from lightverb.warehouse.profile import Profile
 
 _DETERMINERS = pl.Series(["definite", "indefinite", "other", "none"])
@@ -22,6 +23,27 @@ class PartInstances:
         """`files` is asked only when rows are, by which time `pattern_links` is stored."""
         self._files, self._syntax = files, profile.syntax
         self._wants_order = profile.measures.canonical_position == "before_verb"
+
+    def part_word_counts(self) -> pl.DataFrame:
+        lemma, pos = self._tokens.lemma, self._tokens.pos
+        tokens = self._tokens.read("stored_tokens", "truncated", "is_article")
+        source = Column(self._files()["stored_tokens"], "source_lemma")
+        words = lemma.codes * np.intp(len(pos.values)) + pos.codes
+        frequency = np.bincount(words)
+        seen = np.flatnonzero(frequency)
+
+        def count(chosen: np.ndarray) -> np.ndarray:
+            return np.bincount(words.compress(chosen), minlength=len(frequency))[seen]
+
+        return pl.DataFrame(
+            {
+                "lemma": lemma.values.gather(seen // len(pos.values)),
+                "pos": pos.values.gather(seen % len(pos.values)),
+                "frequency": frequency[seen],
+                "cleansed_frequency": frequency[seen] - count((tokens["truncated"] | tokens["is_article"]).to_numpy()),
+                "without_lemma": count(source.codes == len(source.values) - 1),
+            }
+        )
 
     def noun_occurrences(self) -> pl.DataFrame:
         rows, described = self._nouns

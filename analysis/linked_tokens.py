@@ -31,13 +31,13 @@ class Column:
         self.codes = pl.Series(coded.indices).fill_null(len(coded.dictionary)).to_numpy()
 
     def each(self, question: Callable[[str], object], rows: Rows = slice(None)) -> np.ndarray:
-        return np.array([question(value) for value in self.values.to_list()])[self.codes[rows]]
+        return np.array([question(value) for value in self.values.to_list()]).take(self.codes[rows])
 
     def among(self, wanted: Sequence[str], rows: Rows = slice(None)) -> np.ndarray:
-        return self.values.is_in(list(wanted)).to_numpy()[self.codes[rows]]
+        return self.values.is_in(list(wanted)).to_numpy().take(self.codes[rows])
 
     def matching(self, pattern: str, rows: Rows = slice(None)) -> np.ndarray:
-        return self.values.str.contains(pattern).to_numpy()[self.codes[rows]]
+        return self.values.str.contains(pattern).to_numpy().take(self.codes[rows])
 
     def at(self, rows: np.ndarray) -> pl.Series:
         return self.values.gather(self.codes[rows])
@@ -51,13 +51,14 @@ class LinkedTokens:
         self.lemma, self.pos, self.feats, self.deprel = (
             Column(files["stored_tokens"], name) for name in ("lemma", "pos", "feats", "deprel")
         )
-        self.sentences = self._read("stored_sentences", "document", "sentence", "tokens", "parsed")
+        self.sentences = self.read("stored_sentences", "document", "sentence", "tokens", "parsed")
         self._lengths = self.sentences["tokens"].to_numpy()
         self._starts = np.cumsum(self._lengths, dtype=np.int32) - self._lengths
         self.sentence = np.repeat(np.arange(len(self._lengths), dtype=np.int32), self._lengths)
         self.size = len(self.sentence)
         self.parsed = np.repeat(self.sentences["parsed"].to_numpy(), self._lengths)
-        self._heads = self._read("stored_tokens", "head")["head"].fill_null(0).to_numpy()
+        heads = self.read("stored_tokens", "head")["head"].fill_null(0).to_numpy()
+        self._head_rows = self._row(self.sentence, heads)
         self._dependents, self._linked_heads, self._roles = self._links()
 
     @cached_property
@@ -66,11 +67,11 @@ class LinkedTokens:
 
     def links(self, *roles: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The rows of the words with one of `roles`, the rows of their heads, and their numbers in ROLES."""
-        chosen = np.flatnonzero(np.isin(ROLES, roles)[self._roles])
+        chosen = np.flatnonzero(np.isin(ROLES, roles).take(self._roles))
         return self._dependents[chosen], self._linked_heads[chosen], self._roles[chosen]
 
     def head(self, rows: np.ndarray) -> np.ndarray:
-        return self._row(self.sentence[rows], self._heads[rows])
+        return self._head_rows.take(rows)
 
     def position(self, rows: np.ndarray) -> np.ndarray:
         return (rows - self._starts[self.sentence[rows]] + 1).astype(np.int32)
@@ -84,13 +85,13 @@ class LinkedTokens:
         return flagged
 
     def _row(self, sentences: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        inside = (positions > 0) & (positions <= self._lengths[sentences])
-        return np.where(inside, self._starts[sentences] + positions - 1, self.size)
+        inside = (positions > 0) & (positions <= self._lengths.take(sentences))
+        return np.where(inside, self._starts.take(sentences) + positions - 1, self.size)
 
     def _links(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         roles = self.deprel.each(lambda deprel: np.int8(ROLES.index(_role(deprel, self._syntax))))
         rows = np.flatnonzero(self.parsed & (roles != ROLES.index("none")))
-        found = self._read("pattern_links", "document", "sentence", "position", "head", "role")
+        found = self.read("pattern_links", "document", "sentence", "position", "head", "role")
         found = found.join(self.sentences.with_row_index(), ["document", "sentence"]).sort("index", "position")
         sentences = found["index"].to_numpy()
         return (
@@ -99,7 +100,7 @@ class LinkedTokens:
             np.concatenate([roles[rows], found["role"].cast(pl.Enum(ROLES)).to_physical().to_numpy()]),
         )
 
-    def _read(self, view: str, *columns: str) -> pl.DataFrame:
+    def read(self, view: str, *columns: str) -> pl.DataFrame:
         return pl.concat(pl.read_parquet(path, columns=list(columns), glob=False) for path in self._files[view])
 
 

@@ -77,6 +77,7 @@ def _derive_part(
         scope.given = [*inputs, *part.inputs]
         found = PartInstances(scope.paths, profile)
         kernels: dict[str, Kernel] = {
+            "part_word_counts": found.part_word_counts,
             "noun_occurrences": found.noun_occurrences,
             "verb_noun_instances": found.verb_noun_instances,
         }

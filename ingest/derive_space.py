@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from lightverb.analysis import reduction
 from lightverb.analysis.cooccurrence import Spill, count_cells
+from lightverb.analysis.ppmi import positive_cells
 from lightverb.analysis.space import sparse_matrix
 from lightverb.ingest.run import Progress, Run
 from lightverb.ingest.scope import Kernel, Scope, write_array
@@ -35,7 +36,9 @@ def derive_space(space: str, corpus: Corpus, scope: Scope, run: Run) -> list[Sto
 
     renamed = {"space": space, "window_size": settings.window, "basis_words": settings.basis}
     scope.add_input("spaces", renamed | settings.model_dump(exclude=SVD_SETTINGS))
-    kernels: dict[str, Kernel] = {} if settings.contexts == "dependency" else {"cooccurrence_cells": cells}
+    kernels: dict[str, Kernel] = {"cooccurrence_cells": cells, "cell_array": lambda: positive_cells(scope.paths())}
+    if settings.contexts == "dependency":
+        kernels = {}
     scope.derive("space", kernels, leave_out=() if settings.has_slots else ("context_array",))
     if settings.svd:
         scope.made.append(_reduced(space, corpus, scope, run.options.progress))

@@ -82,12 +82,14 @@ class Scope:
 
     def _store(self, definition: Definition, recipe: str, kernel: Kernel | None) -> StoredFile:
         view = definition.name
+        add = partial(self.destination.add, view, recipe=recipe, space=self._space)
+        if definition.is_array:
+            table = kernel() if kernel else self.having(view).table(view).to_arrow_table()
+            assert isinstance(table, pa.Table)
+            return add(partial(write_array, table), suffix="arrow")
         if kernel:
             return write_view(view, kernel(), self.destination, recipe, self._space)
-        add = partial(self.destination.add, view, recipe=recipe, space=self._space)
         rows = self.having(view).table(view)
-        if definition.is_array:
-            return add(partial(write_array, rows.to_arrow_table()), suffix="arrow")
         return add(lambda path: rows.write_parquet(str(path), compression="zstd"))
 
 

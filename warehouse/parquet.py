@@ -12,6 +12,8 @@ import pyarrow.parquet as pq
 _ROW_GROUP = 2**20
 # These mostly rise by 0 or 1 from row to row.
 _RISING = ("sentence", "word_id")
+# These seldom repeat.
+_UNIQUE = ("name", "text", "fingerprint")
 
 
 def gathered(frame: pl.DataFrame, rows: np.ndarray) -> dict[str, pa.Array]:
@@ -39,13 +41,12 @@ def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: P
     first = next(labelled)
     numbers = [field.name for field in first.schema if pa.types.is_signed_integer(field.type)]
     rising = [name for name in numbers if name in _RISING]
-    coded = [field.name for field in first.schema if pa.types.is_dictionary(field.type)]
     with pq.ParquetWriter(
         path,
         first.schema,
         compression="zstd",
         store_schema=False,
-        use_dictionary=[name for name in (*numbers, *coded) if name not in rising],
+        use_dictionary=[name for name in first.column_names if name not in (*rising, *_UNIQUE)],
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         # Those of text take as long as all the rest, and would let a query skip nothing.
         write_statistics=[*labels, *numbers],

@@ -86,7 +86,9 @@ class _Place:
         # The preamble names the open document once more.
         self._before = {} if self._name is None else {self._name: self._names[self._name] - 1}
         preamble = f"# global.columns = {' '.join(self._columns)}\n".encode() + (self._header or b"")
-        return replace(piece, is_cut=True, first_line=run.first_line, preamble=preamble, sentences_before=self._sentences)
+        return replace(
+            piece, is_cut=True, first_line=run.first_line, preamble=preamble, sentences_before=self._sentences
+        )
 
     def pass_over(self, run: Run) -> None:
         start = 0 if self._header is None else None

@@ -84,7 +84,9 @@ class Lines:
 class _Fields:
     """Some columns of the token rows. Each distinct combination is split, checked and converted once."""
 
-    def __init__(self, lines: Lines, edges: Sequence[np.ndarray], columns: Sequence[str], wanted: Sequence[str]) -> None:
+    def __init__(
+        self, lines: Lines, edges: Sequence[np.ndarray], columns: Sequence[str], wanted: Sequence[str]
+    ) -> None:
         """`edges` has the byte before each column, and the one after the last."""
         places = [place for place, name in enumerate(columns) if name in wanted]
         if not places:
@@ -225,7 +227,9 @@ def _types(rows: _Rows) -> Types:
     sizes = [max(values.height, 1) for values, _ in groups]
     coded = arrow_array(np.ravel_multi_index([codes for _, codes in groups], sizes)).dictionary_encode()
     chosen = np.unravel_index(_numpy(coded.dictionary), sizes)
-    given = pl.concat([_named(values)[codes] for (values, _), codes in zip(groups, chosen, strict=True)], how="horizontal")
+    given = pl.concat(
+        [_named(values)[codes] for (values, _), codes in zip(groups, chosen, strict=True)], how="horizontal"
+    )
     return Types(conform(given, pl.Schema(dict.fromkeys(TYPE_COLUMNS, pl.String))), _numpy(coded.indices))
 
 

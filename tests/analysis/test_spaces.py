@@ -58,6 +58,14 @@ def test_the_kernel_agrees_with_its_sql_under_every_option(snapshot):
     assert stored == query(snapshot, f"FROM ({shipped()['cooccurrence_cells'].select}) ORDER BY ALL")
 
 
+@pytest.mark.parametrize("name", ["default", *COUNTED])
+def test_the_stored_matrix_is_its_sql_to_the_last_bit(snapshot, name):
+    defined = shipped()["cell_array"].select.replace("WHERE", f"WHERE space = '{name}' AND")
+    stored = [tuple(row.values()) for row in snapshot.table("c", "cell_array", name).to_pylist()]
+    assert stored
+    assert stored == query(snapshot, defined)
+
+
 @pytest.mark.parametrize("seed", range(2))
 def test_the_kernel_agrees_with_its_sql_under_random_options(tmp_path, seed):
     rng = random.Random(seed)

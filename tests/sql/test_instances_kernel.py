@@ -8,7 +8,7 @@ from support import conllu, ingest, write
 from lightverb.warehouse.catalog import create_views, open_duckdb, served_files
 from lightverb.warehouse.store import Warehouse
 
-VIEWS = ("noun_occurrences", "verb_noun_instances")
+VIEWS = ("part_word_counts", "noun_occurrences", "verb_noun_instances")
 LEMMAS = "the a this that which up meg egy این را کرد walk be take"
 TAGS = "NOUN NOUN NOUN VERB VERB VERB ADJ DET ADP PRON ADV AUX PART NUM PROPN PUNCT"
 RELATIONS = (

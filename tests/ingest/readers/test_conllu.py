@@ -66,8 +66,9 @@ def test_documents_sentences_and_tokens(tmp_path):
         CLEAN.rstrip("\n"),
         "\n\n" + CLEAN.replace("\n\n", "\n\n \n\t\n"),
         CLEAN.replace("# newdoc", "\ufeff# newdoc"),
+        CLEAN.replace("# speaker = A", "#\tspeaker\t=\tA"),
     ],
-    ids=["crlf", "cr", "no last line", "blank lines", "byte order marks"],
+    ids=["crlf", "cr", "no last line", "blank lines", "byte order marks", "tabs in a comment"],
 )
 def test_ways_of_saving_give_the_same_rows(tmp_path, saved):
     assert read(piece(tmp_path, saved)) == read(piece(tmp_path, CLEAN))
@@ -107,6 +108,8 @@ def test_cupt_keeps_gold_marks(tmp_path):
         ("3\tgo", "\n3\tgo", 11, "the sentence starts with ID 3"),
         ("3\taux", "9\taux", 7, "the HEAD '9'"),
         ("3\taux", "1\taux", 7, "its own HEAD"),
+        ("\tDo\t", "\tD\ro\t", 7, "carriage return"),
+        ("\t3\taux\t_\t_\n2\t", "\t3\taux\t_\n2\t\t", 7, "found 9"),
         ("\tDo\t", "\t\t", 7, "FORM is empty"),
         ("Yes\tyes", "Y\udcffs\tyes", 15, "not utf-8"),
     ],
@@ -124,17 +127,34 @@ def test_gzip_that_is_cut_short_is_refused(tmp_path):
         read(piece(tmp_path, gzip.compress(CLEAN.encode())[:-9], "a.conllu.gz"))
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_cuts_read_as_the_whole_file_does(tmp_path, seed, monkeypatch):
+def without_ids(data):
+    rows = (line if line.startswith("#") else "\t".join(line.split("\t")[1:4]) for line in data.split("\n"))
+    return "# global.columns = FORM LEMMA UPOS\n" + "\n".join(rows)
+
+
+SAVED = {
+    "plain": str,
+    "crlf": lambda data: data.replace("\n", "\r\n"),
+    "crlf from halfway": lambda data: data[:9000] + data[9000:].replace("\n", "\r\n"),
+    "no last line": lambda data: data.rstrip("\n"),
+    "odd newdocs": lambda data: data.replace("# newdoc", "#newdoc", 2).replace("# newdoc", "# \t newdoc", 2),
+    "no ids": without_ids,
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("seed", range(3))
+def test_cuts_read_as_the_whole_file_does(tmp_path, seed, saved, monkeypatch):
     rng = random.Random(seed)
     data = conllu("no/no/INTJ") * rng.randrange(40) + "".join(
         random_document(rng.randrange(4), rng.randint(1, 30)) for _ in range(8)
     )
-    whole = piece(tmp_path, data)
+    whole = piece(tmp_path, SAVED[saved](data))
     expected = read(whole)
-    monkeypatch.setattr(text, "BLOCK_BYTES", rng.randint(100, 3000))
-    cuts = list(reader.cut(whole, ReadOptions(), tmp_path, 5000))
+    monkeypatch.setattr(text, "BLOCK_BYTES", rng.randint(100, 2000))
+    cuts = list(reader.cut(whole, ReadOptions(), tmp_path, 2000))
     assert len(cuts) > 2
+    assert (cuts[0].location == whole.location) == (saved != "crlf")
     assert read(*cuts) == read(whole) == expected
 
 

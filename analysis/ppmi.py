@@ -1,0 +1,39 @@
+"""Weighs counted cells with NumPy. It stands in for sql/arrays/cell_array.sql, and must agree to the last bit."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from lightverb.warehouse.parquet import arrow_array
+
+_SCHEMA = pa.schema({"word_id": pa.int32(), "dimension": pa.int32(), "ppmi": pa.float64()})
+_CELLS_AT_ONCE = 2**17
+
+
+def positive_cells(files: Mapping[str, Sequence[Path]]) -> pa.Table:
+    """`files` are one space's, whose cells are stored in order."""
+    (cells,), (rows,), (columns,) = (files[view] for view in ("cooccurrence_cells", "row_sums", "column_sums"))
+    row_sums, column_sums = (pl.read_parquet(path, glob=False) for path in (rows, columns))
+    if column_sums.is_empty():
+        return _SCHEMA.empty_table()
+    row_sum, smoothed_sum = _by(row_sums, "word_id", "row_sum"), _by(column_sums, "dimension", "smoothed_sum")
+    total, prior = float(column_sums["total"][0]), column_sums["prior"][0]
+    batches = []
+    with pq.ParquetFile(cells) as file:
+        for batch in file.iter_batches(_CELLS_AT_ONCE, None, ["word_id", "dimension", "frequency"], False):
+            word_id, dimension, frequency = (pl.Series(column).to_numpy() for column in batch.columns)
+            ratio = (frequency + prior) * total / (row_sum.take(word_id) * smoothed_sum.take(dimension) + prior * total)
+            kept = np.flatnonzero(ratio > 1)
+            word_id, dimension, ratio = (arrow_array(column.take(kept)) for column in (word_id, dimension, ratio))
+            # Arrow and DuckDB both call the C library. NumPy's own logarithm can differ in the last bit.
+            batches.append(pa.record_batch([word_id, dimension, pc.call_function("log2", [ratio])], _SCHEMA))
+    return pa.Table.from_batches(batches, _SCHEMA)
+
+
+def _by(sums: pl.DataFrame, key: str, column: str) -> np.ndarray:
+    return np.bincount(sums[key].to_numpy(), sums[column].to_numpy())
