@@ -1,23 +1,28 @@
 """Commands that add, update, list and drop corpora."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from lightverb.cli.options import (
     ClusterOption,
+    ColumnsOption,
     ConfigOption,
     CorpusOption,
+    EncodingOption,
     FormatOption,
     JobsOption,
     MemoryOption,
     SnapshotOption,
+    TagsetOption,
     WarehouseOption,
     existing_warehouse,
     open_snapshot,
     open_warehouse,
     read_settings,
+    reading,
+    text,
 )
 from lightverb.cli.output import print_answer, say, shown_progress
 from lightverb.ingest.pool import keep_freed_memory
@@ -26,35 +31,31 @@ from lightverb.warehouse.errors import LightverbError, NotFound, StillCopying
 commands = typer.Typer()
 
 
-def _text(help: str, metavar: str) -> Any:
-    return typer.Option(help=help, metavar=metavar)
-
-
 @commands.command()
 def ingest(
     corpus: CorpusOption,
     paths: Annotated[
         list[Path] | None, typer.Argument(help="Files, folders or archives; else those in lightverb.toml.")
     ] = None,
-    language: Annotated[str | None, _text("en, hu, fa or another code. A new corpus is en.", "CODE")] = None,
+    language: Annotated[str | None, text("en, hu, fa or another code. A new corpus is en.", "CODE")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Remove the corpus's other sources.")] = False,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Set a faulty file aside and go on.")] = False,
     duplicates: Annotated[
         Literal["keep", "drop-documents", "drop-sentences"] | None,
         typer.Option(help="A new corpus keeps them."),
     ] = None,
-    detector: Annotated[str | None, _text("Find LVCs with this model: a file, default or none.", "MODEL")] = None,
+    detector: Annotated[str | None, text("Find LVCs with this model: a file, default or none.", "MODEL")] = None,
     input_format: Annotated[
-        str | None, _text("conllu, bnc, bnc2014, tei, vertical, bijankhan, tagged, text or counts.", "NAME")
+        str | None, text("conllu, bnc, bnc2014, tei, vertical, bijankhan, tagged, text or counts.", "NAME")
     ] = None,
-    encoding: Annotated[str | None, _text("The files' encoding; else UTF-8.", "NAME")] = None,
-    columns: Annotated[str | None, _text("A vertical file's columns, such as word,tag,lemma.", "LIST")] = None,
-    tagset: Annotated[str | None, _text("The tag set: a built-in name or a file.", "NAME")] = None,
-    pipeline: Annotated[str | None, _text("A spaCy pipeline, to tag raw text or parse tagged text.", "NAME")] = None,
-    lexicon: Annotated[str | None, _text("A corpus of the warehouse whose words tag raw text.", "CORPUS")] = None,
-    text_column: Annotated[str | None, _text("The column of a table that holds raw text.", "NAME")] = None,
-    where: Annotated[list[str] | None, _text("Keep only what has this metadata. Repeatable.", "FIELD=VALUE")] = None,
-    metadata: Annotated[list[str] | None, _text("Join a side table on this field. Repeatable.", "FIELD=FILE")] = None,
+    encoding: EncodingOption = None,
+    columns: ColumnsOption = None,
+    tagset: TagsetOption = None,
+    pipeline: Annotated[str | None, text("A spaCy pipeline, to tag raw text or parse tagged text.", "NAME")] = None,
+    lexicon: Annotated[str | None, text("A corpus of the warehouse whose words tag raw text.", "CORPUS")] = None,
+    text_column: Annotated[str | None, text("The column of a table that holds raw text.", "NAME")] = None,
+    where: Annotated[list[str] | None, text("Keep only what has this metadata. Repeatable.", "FIELD=VALUE")] = None,
+    metadata: Annotated[list[str] | None, text("Join a side table on this field. Repeatable.", "FIELD=FILE")] = None,
     jobs: JobsOption = None,
     memory_limit_mb: MemoryOption = None,
     cluster: ClusterOption = None,
@@ -68,8 +69,6 @@ def ingest(
     keep_freed_memory()
     from lightverb.ingest.jobs import ingest
     from lightverb.ingest.tagset import built_in_names
-    from lightverb.warehouse.read_options import ReadOptions
-    from lightverb.warehouse.validation import validated
 
     tables = _assignments("--metadata", metadata)
     for field in (field for field, files in tables.items() if len(files) > 1):
@@ -85,14 +84,13 @@ def ingest(
         "where": _assignments("--where", where),
         "metadata": {field: Path(file).absolute() for field, (file,) in tables.items()},
     }
-    given = {name: value for name, value in given.items() if value}
     store = open_warehouse(warehouse)
     with shown_progress(jobs, memory_limit_mb=memory_limit_mb, cluster=cluster) as options:
         report = ingest(
             store,
             corpus,
             paths or (),
-            read_options=validated(ReadOptions, given) if given else None,
+            read_options=reading(**given) if any(given.values()) else None,
             language=language,
             duplicates=duplicates,
             detector=detector if detector in (None, "default", "none") else str(Path(detector).absolute()),
@@ -106,7 +104,7 @@ def ingest(
 
 @commands.command()
 def sync(
-    corpus: Annotated[list[str] | None, _text("Only this corpus. Repeatable.", "NAME")] = None,
+    corpus: Annotated[list[str] | None, text("Only this corpus. Repeatable.", "NAME")] = None,
     settle_seconds: Annotated[float, typer.Option(min=0, help="Leave files changed this lately for the next run.")] = 0,
     jobs: JobsOption = None,
     memory_limit_mb: MemoryOption = None,
@@ -180,9 +178,9 @@ def _name_or_path(given: str | None) -> str | None:
 
 def _assignments(option: str, given: list[str] | None) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
-    for text in given or ():
-        field, _, value = (part.strip() for part in text.partition("="))
+    for typed in given or ():
+        field, _, value = (part.strip() for part in typed.partition("="))
         if not (field and value):
-            raise LightverbError(f"{option} takes a field, = and a value, not {text!r}.")
+            raise LightverbError(f"{option} takes a field, = and a value, not {typed!r}.")
         values.setdefault(field, []).append(value)
     return values

@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from lightverb.cli.detector_options import EncodingOption, ModelOption, TagsetOption, reading, text
-from lightverb.cli.output import print_rows, say
+from lightverb.cli.detector_options import ModelOption
+from lightverb.cli.options import ColumnsOption, EncodingOption, TagsetOption, reading, text
+from lightverb.cli.output import print_table, say
 from lightverb.warehouse.errors import LightverbError
 
 commands = typer.Typer()
@@ -26,7 +27,7 @@ def detect(
     ] = "cupt",
     pipeline: Annotated[str | None, text("A spaCy pipeline to tag or parse with, or built-in.", "NAME")] = None,
     input_format: Annotated[str | None, text("As for ingest; by default the content decides.", "NAME")] = None,
-    columns: Annotated[str | None, text("A vertical file's columns, such as word,tag,lemma.", "LIST")] = None,
+    columns: ColumnsOption = None,
     tagset: TagsetOption = None,
     encoding: EncodingOption = None,
 ) -> None:
@@ -40,7 +41,7 @@ def detect(
     from lightverb.ingest.detection.pasted import pasted_piece
 
     loaded = load_model(model)
-    options = reading(tagset, encoding, pipeline=pipeline, input_format=input_format, columns=columns)
+    options = reading(tagset=tagset, encoding=encoding, pipeline=pipeline, input_format=input_format, columns=columns)
     tagger = choose_tagger(loaded, pipeline)
     with tempfile.TemporaryDirectory(prefix="lightverb-") as scratch:
         piped = str(file) == "-"
@@ -58,7 +59,7 @@ def detect(
                 ["sentence", "text", "category", "type", "confidence", "sentence_text"] if form == "table" else LISTED
             )
             table = rows.select(*shown).to_arrow(compat_level=pl.CompatLevel.oldest())
-            print_rows(table.schema, table.to_batches(), form)
+            print_table(table, form)
         else:
             lines = cupt.relabelled(piece, options.encoding, marked) if kind == "conllu" else cupt.written_anew(marked)
             sys.stdout.buffer.writelines(line.encode() for line in lines)

@@ -9,23 +9,29 @@ import typer
 
 from lightverb.cli import detector_experiments
 from lightverb.cli.detector_options import (
-    EncodingOption,
     EvidenceOption,
     ExcludeOption,
     FilesArgument,
     LanguageOption,
     MethodOption,
     ModelOption,
-    TagsetOption,
     WithoutOption,
     WordnetOption,
     make_recipe,
     open_labelled,
+)
+from lightverb.cli.options import (
+    ConfigOption,
+    EncodingOption,
+    FormatOption,
+    SnapshotOption,
+    SpaceOption,
+    TagsetOption,
+    WarehouseOption,
     reading,
     text,
 )
-from lightverb.cli.options import ConfigOption, FormatOption, SnapshotOption, SpaceOption, WarehouseOption
-from lightverb.cli.output import print_rows, say
+from lightverb.cli.output import print_table, say
 from lightverb.warehouse.errors import LightverbError
 
 commands = typer.Typer(no_args_is_help=True, help="Train and evaluate detectors of light verb constructions.")
@@ -62,7 +68,7 @@ def train(
     check_writable(output)
     evidence = {"corpus": corpus, "space": space, "snapshot": snapshot, "warehouse": warehouse, "config": config}
     recipe = make_recipe(language, method, without, wordnet=wordnet, needs_text=method == "crf", **evidence)
-    examples = open_labelled(files, recipe.words, reading(tagset, encoding), exclude).examples
+    examples = open_labelled(files, recipe.words, reading(tagset=tagset, encoding=encoding), exclude).examples
     save_model(train(examples, replace(recipe, credit=credit)), output)
     lvcs = sum(len(example.gold) for example in examples)
     say(f"Trained on {lvcs:,} LVCs in {len(examples):,} sentences. Wrote {output} ({output.stat().st_size:,} bytes).")
@@ -91,7 +97,7 @@ def evaluate(
 
     if (model or unparsed) if predicted else (training or language):
         raise LightverbError("--model and --unparsed run a model; --predicted, --train and --language score a file.")
-    options = reading(tagset, encoding)
+    options = reading(tagset=tagset, encoding=encoding)
     if predicted:
         words = load_profile(language_code(language)).words if language else Words()
         gold = open_labelled(files, words, options, None).examples
@@ -106,7 +112,7 @@ def evaluate(
             say(doubt)
         predictions = loaded.detect([example.sentence.views()[-1 if unparsed else 0] for example in gold])
     scores = Scorer().add(gold, predictions, seen).table()
-    print_rows(scores.schema, scores.to_batches(), form)
+    print_table(scores, form)
 
 
 @commands.command()
@@ -119,7 +125,7 @@ def describe(model: ModelOption = None, form: FormatOption = "table") -> None:
     table = pa.Table.from_pylist(
         [{"fact": name, "value": str(value)} for name, value in load_model(model).facts().items()]
     )
-    print_rows(table.schema, table.to_batches(), form)
+    print_table(table, form)
 
 
 commands.command()(detector_experiments.experiments)

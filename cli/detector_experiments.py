@@ -7,22 +7,27 @@ from typing import Annotated
 import typer
 
 from lightverb.cli.detector_options import (
-    EncodingOption,
     EvidenceOption,
     FilesArgument,
     LanguageOption,
     MethodOption,
-    TagsetOption,
     WithoutOption,
     WordnetOption,
     chosen,
     make_recipe,
     open_labelled,
+)
+from lightverb.cli.options import (
+    ConfigOption,
+    EncodingOption,
+    SnapshotOption,
+    SpaceOption,
+    TagsetOption,
+    WarehouseOption,
     reading,
     text,
 )
-from lightverb.cli.options import ConfigOption, SnapshotOption, SpaceOption, WarehouseOption
-from lightverb.cli.output import print_rows, say
+from lightverb.cli.output import print_table, say
 from lightverb.warehouse.errors import LightverbError
 
 _STEPS = ("statistics", "comparison", "cross-domain", "adaptation", "ablation")
@@ -74,7 +79,7 @@ def experiments(
     evidence = {"corpus": corpus, "space": space, "snapshot": snapshot, "warehouse": warehouse, "config": config}
     needs_text = method == "crf" or ("comparison" in steps and "crf" in methods)
     recipe = make_recipe(language, method, without, wordnet=wordnet, needs_text=needs_text, **evidence)
-    options = reading(tagset, encoding)
+    options = reading(tagset=tagset, encoding=encoding)
     domains = open_labelled(files, recipe.words, options, None).domains(domain_field, domain_pattern)
     tested = open_labelled([test], recipe.words, options, None).examples if test else None
     run = Experiments(domains, recipe, folds, tested, say)
@@ -107,7 +112,7 @@ def experiments(
         for name, table in tables():
             (output / f"{name}.csv").write_bytes(b"".join(csv_chunks(table.schema, table.to_batches())))
             print(f"\n{name}", flush=True)
-            print_rows(table.schema, table.to_batches(), "table")
+            print_table(table, "table")
     except BrokenPipeError:
         raise
     except OSError as error:

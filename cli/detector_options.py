@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 import typer
 
-from lightverb.cli.options import open_snapshot, open_warehouse, read_settings
+from lightverb.cli.options import open_snapshot, open_warehouse, read_settings, text
 from lightverb.cli.output import say
 from lightverb.warehouse.errors import LightverbError
 
@@ -20,10 +20,6 @@ if TYPE_CHECKING:
 
 Name = TypeVar("Name", bound=str)
 MethodName = Literal["dictionary", "rules", "crf", "pairs"]
-
-
-def text(help: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar)
 
 
 FilesArgument = Annotated[
@@ -38,16 +34,6 @@ WordnetOption = Annotated[Path | None, text("WordNet's dict folder, for classes 
 ExcludeOption = Annotated[
     list[Path] | None, text("Leave out the sentences of this file. Repeatable.", "FILE", "--exclude")
 ]
-TagsetOption = Annotated[str | None, text("The tag set: a built-in name or a file.", "NAME", "--tagset")]
-EncodingOption = Annotated[str | None, text("The files' encoding; else UTF-8.", "NAME", "--encoding")]
-
-
-def reading(tagset: str | None, encoding: str | None, **others: str | None) -> ReadOptions:
-    from lightverb.warehouse.read_options import ReadOptions
-    from lightverb.warehouse.validation import validated
-
-    given = {"tagset": tagset, "encoding": encoding, **others}
-    return validated(ReadOptions, {name: value for name, value in given.items() if value})
 
 
 def chosen(option: str, given: Sequence[str] | None, known: Sequence[Name]) -> list[Name]:

@@ -6,104 +6,57 @@ from typing import Annotated, Literal
 
 import typer
 
-from lightverb.cli import lexicon_options as o
-from lightverb.cli.options import (
-    CorpusOption,
-    FormatOption,
-    SnapshotOption,
-    WarehouseOption,
-    WhereOption,
-    ask,
-    open_snapshot,
-)
-from lightverb.cli.output import print_answer, print_rows, say
+from lightverb.cli.output import print_answer, print_table, say
+from lightverb.cli.requests import Call, request_command
+from lightverb.cli.scoring_output import say_how, write_file
 from lightverb.warehouse.errors import LightverbError
 
 commands = typer.Typer()
 
 
-@commands.command()
+@request_command(commands, "lexicon.entries:LexiconRequest", commas=True)
 def lexicon(
-    context: typer.Context,
-    corpus: CorpusOption,
+    call: Call,
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write .csv, .xlsx or .jsonl; else print.")
     ] = None,
-    verb: o.Verbs = None,
-    sort: o.Sort = None,
-    min_frequency: o.MinFrequency = None,
-    min_documents: o.MinDocuments = None,
-    limit: o.Limit = None,
-    basic_only: Annotated[bool, typer.Option("--basic-only", help="Only the basic verbs.")] = False,
-    predicative: Annotated[bool, typer.Option("--predicative", help="Only nouns related to a verb.")] = False,
-    examples: Annotated[int | None, typer.Option(help="The most sentences for each entry; else 3.")] = None,
-    lvc_sim: o.LvcSim = None,
-    k: o.K = None,
-    threshold: o.Threshold = None,
-    relations: o.Relations = None,
-    basic_verbs: o.BasicVerbs = None,
-    pos_voices: o.PosVoices = None,
-    pos_numbers: o.PosNumbers = None,
-    pos_determiners: o.PosDeterminers = None,
-    where: WhereOption = None,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
 ) -> None:
     """Write the ranked lexicon: each pair with its scores, preferred pattern, related verb and examples."""
-    from lightverb.analysis.lexicon.entries import LexiconRequest, lexicon
+    from lightverb.analysis.lexicon.entries import lexicon
     from lightverb.analysis.lexicon.export import file_format
 
     rendered = file_format(output) if output else None
-    if output and form != "table" and not output.suffix.lower().startswith(f".{form}"):
+    if output and call.form != "table" and not output.suffix.lower().startswith(f".{call.form}"):
         raise LightverbError("The ending of --output chooses the file's format. Leave out --format.")
-    given = o.request_options(context, LexiconRequest)
-    answer = ask(partial(lexicon, most=None), LexiconRequest, open_snapshot(warehouse, snapshot), corpus, **given)
+    answer = call.ask(partial(lexicon, most=None))
     if output and rendered:
-        o.write_file(output, rendered(answer))
+        write_file(output, rendered(answer))
         say(f"Wrote {answer.rows.num_rows:,} entries to {output}, ordered by {answer.settings['sort']}.")
     else:
-        print_answer(answer, form)
-    o.say_how(answer)
+        print_answer(answer, call.form)
+    say_how(answer)
 
 
-@commands.command()
+@request_command(commands, "lexicon.explanation:ExplanationRequest", commas=True)
 def explain(
-    context: typer.Context,
-    corpus: CorpusOption,
-    verb: Annotated[str, typer.Option(help="A verb's lemma, with any particles.")],
-    noun: Annotated[str, typer.Option(help="A noun's lemma.")],
-    examples: Annotated[int | None, typer.Option(help="The most sentences for each pattern; else 2.")] = None,
+    call: Call,
     show: Annotated[
         Literal["factors", "patterns", "sentences", "neighbours"] | None,
         typer.Option(help="One part. Else a table shows all, and CSV or JSON the factors."),
     ] = None,
-    lvc_sim: o.LvcSim = None,
-    k: o.K = None,
-    threshold: o.Threshold = None,
-    relations: o.Relations = None,
-    basic_verbs: o.BasicVerbs = None,
-    pos_voices: o.PosVoices = None,
-    pos_numbers: o.PosNumbers = None,
-    pos_determiners: o.PosDeterminers = None,
-    where: WhereOption = None,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
 ) -> None:
     """Explain a pair's scores: their factors, the counts by pattern, sentences, and LVC_SIM's neighbours."""
     import pyarrow as pa
 
-    from lightverb.analysis.lexicon.explanation import ExplanationRequest, explain
+    from lightverb.analysis.lexicon.explanation import explain
 
-    given = o.request_options(context, ExplanationRequest)
-    answer = ask(explain, ExplanationRequest, open_snapshot(warehouse, snapshot), corpus, **given)
+    answer = call.ask(explain)
     parts = {name: pa.Table.from_pylist(answer.settings[name]) for name in ("patterns", "sentences", "neighbours")}
     parts = {"factors": answer.rows} | parts
-    if show or form != "table":
+    if show or call.form != "table":
         rows = parts[show or "factors"]
-        if rows or form == "json":
-            print_rows(rows.schema, rows.to_batches(), form)
+        if rows or call.form == "json":
+            print_table(rows, call.form)
         elif show == "neighbours" and answer.settings["scores"]["frequency"] >= answer.settings["threshold"]:
             say("The pair is seen at least --threshold times, so LVC_SIM borrows nothing.")
         else:
@@ -111,56 +64,29 @@ def explain(
     else:
         for name, rows in ((name, rows) for name, rows in parts.items() if rows):
             print(f"{name.capitalize()}:", flush=True)
-            print_rows(rows.schema, rows.to_batches(), form)
+            print_table(rows, call.form)
             print(flush=True)
     if why := answer.settings["scores"]["why_null"]:
         say(why)
-    o.say_how(answer)
+    say_how(answer)
 
 
-@commands.command()
-def related_verbs(
-    context: typer.Context,
-    noun: Annotated[list[str], typer.Argument(help="Nouns' lemmas.")],
-    corpus: CorpusOption,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
-) -> None:
+@request_command(commands, "lexicon.entries:RelatedVerbsRequest", commas=True)
+def related_verbs(call: Call, noun: Annotated[list[str], typer.Argument(help="Nouns' lemmas.")]) -> None:
     """Give the verb that WordNet relates to each noun: decision, decide."""
-    from lightverb.analysis.lexicon.entries import RelatedVerbsRequest, related_verbs
+    from lightverb.analysis.lexicon.entries import related_verbs
 
-    given = o.request_options(context, RelatedVerbsRequest)
-    answer = ask(related_verbs, RelatedVerbsRequest, open_snapshot(warehouse, snapshot), corpus, **given)
-    print_answer(answer, form)
+    print_answer(call.ask(related_verbs), call.form)
 
 
-@commands.command()
+@request_command(commands, "lexicon.entries:ProposalsRequest", commas=True)
 def propose_pairs(
-    context: typer.Context,
-    corpus: CorpusOption,
-    verb: o.Verbs = None,
-    sort: o.Sort = None,
-    min_frequency: o.MinFrequency = None,
-    min_documents: o.MinDocuments = None,
-    limit: o.Limit = None,
+    call: Call,
     basic_only: Annotated[bool, typer.Option("--basic-only/--any-verb", help="Whether verbs must be basic.")] = True,
-    lvc_sim: o.LvcSim = None,
-    k: o.K = None,
-    threshold: o.Threshold = None,
-    relations: o.Relations = None,
-    basic_verbs: o.BasicVerbs = None,
-    pos_voices: o.PosVoices = None,
-    pos_numbers: o.PosNumbers = None,
-    pos_determiners: o.PosDeterminers = None,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
 ) -> None:
     """Propose pairs of an LVC and its full verb. As CSV they are a pairs file for the duration study."""
-    from lightverb.analysis.lexicon.entries import ProposalsRequest, propose_pairs
+    from lightverb.analysis.lexicon.entries import propose_pairs
 
-    given = o.request_options(context, ProposalsRequest)
-    answer = ask(propose_pairs, ProposalsRequest, open_snapshot(warehouse, snapshot), corpus, **given)
-    print_answer(answer, form)
-    o.say_how(answer)
+    answer = call.ask(propose_pairs)
+    print_answer(answer, call.form)
+    say_how(answer)

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from lightverb.warehouse.errors import NotFound
 
 if TYPE_CHECKING:
-    from lightverb.warehouse.answer import Answer, Request
+    from lightverb.warehouse.read_options import ReadOptions
     from lightverb.warehouse.settings import Settings
     from lightverb.warehouse.snapshot import Snapshot
     from lightverb.warehouse.store import Warehouse
 
-Asked = TypeVar("Asked", bound="Request")
 OutputFormat = Literal["table", "csv", "json"]
+
+
+def text(help: str, metavar: str, *names: str) -> Any:
+    return typer.Option(*names, help=help, metavar=metavar)
+
 
 WarehouseOption = Annotated[
     Path | None,
@@ -38,12 +41,6 @@ SnapshotOption = Annotated[
 FormatOption = Annotated[OutputFormat, typer.Option("--format", case_sensitive=False, help="How rows are printed.")]
 CorpusOption = Annotated[str, typer.Option("--corpus", metavar="NAME", help="The corpus.")]
 SpaceOption = Annotated[str | None, typer.Option("--space", metavar="NAME", help="The vector space; else `default`.")]
-WhereOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--where", metavar="CONDITION", help="A subcorpus: genre=news, genre!=news, 'year>=2000'. Repeatable."
-    ),
-]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, max=1024, help="How many cores to use; else all.")]
 MemoryOption = Annotated[
     int | None, typer.Option("--memory-limit-mb", min=1200, help="Spill to disk past this; else 2000 a core.")
@@ -51,6 +48,10 @@ MemoryOption = Annotated[
 ClusterOption = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")
 ]
+TagsetOption = Annotated[str | None, text("The tag set: a built-in name or a file.", "NAME")]
+EncodingOption = Annotated[str | None, text("The files' encoding; else UTF-8.", "NAME")]
+ColumnsOption = Annotated[str | None, text("A vertical file's columns, such as word,tag,lemma.", "LIST")]
+TableEncodingOption = Annotated[str, typer.Option(help="The encoding of the tables.")]
 
 
 def open_warehouse(folder: Path | None) -> Warehouse:
@@ -77,14 +78,8 @@ def read_settings(config: Path | None, warehouse: Warehouse) -> Settings:
     return load_settings(find_settings(config, warehouse.root))
 
 
-def ask(
-    function: Callable[[Snapshot, str, Asked], Answer],
-    model: type[Asked],
-    snapshot: Snapshot,
-    corpus: str,
-    **given: Any,
-) -> Answer:
-    """Calls `function` as the API does. An option that was not given takes the model's default."""
+def reading(**given: Any) -> ReadOptions:
+    from lightverb.warehouse.read_options import ReadOptions
     from lightverb.warehouse.validation import validated
 
-    return function(snapshot, corpus, validated(model, {name: v for name, v in given.items() if v is not None}))
+    return validated(ReadOptions, {name: value for name, value in given.items() if value})

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -25,9 +25,13 @@ def say(message: str) -> None:
 
 
 def print_answer(answer: Answer, form: OutputFormat) -> None:
-    print_rows(answer.rows.schema, answer.rows.to_batches(), form)
+    print_table(answer.rows, form)
     if answer.truncated:
         say(f"Cut at {answer.rows.num_rows:,} rows. `lightverb sql` has no limit.")
+
+
+def print_table(table: pa.Table, form: OutputFormat) -> None:
+    print_rows(table.schema, table.to_batches(), form)
 
 
 def print_rows(schema: pa.Schema, batches: Iterable[pa.RecordBatch], form: OutputFormat) -> None:
@@ -60,6 +64,12 @@ def shown_progress(jobs: int | None, **others: Any) -> Iterator[RunOptions]:
 
 def say_waiting() -> None:
     say("Waiting for another run to end.")
+
+
+def say_below_floors(what: str, settings: Mapping[str, Any]) -> None:
+    if hidden := settings.get("below_minimum"):
+        floors = "--min-frequency {min_frequency} or --min-documents {min_documents}".format_map(settings)
+        say(f"{hidden:,} {what} are below {floors}.")
 
 
 def _json_chunks(_schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:

@@ -15,12 +15,12 @@ from lightverb.cli.options import (
     SnapshotOption,
     SpaceOption,
     WarehouseOption,
-    ask,
     existing_warehouse,
     open_snapshot,
     read_settings,
 )
-from lightverb.cli.output import print_answer, print_rows, say, shown_progress
+from lightverb.cli.output import print_answer, print_table, say, shown_progress
+from lightverb.cli.requests import Call, request_command
 from lightverb.cli.vectors import WORD
 from lightverb.warehouse.errors import LightverbError
 
@@ -33,21 +33,12 @@ ReplaceOption = Annotated[bool, typer.Option("--replace", help="Replace a space 
 BinaryOption = Annotated[bool | None, typer.Option(help="word2vec's binary format; the default for a .bin file.")]
 
 
-@commands.command()
-def show(
-    words: Annotated[list[str], typer.Argument(help=WORD)],
-    corpus: CorpusOption,
-    space: SpaceOption = None,
-    zeros: Annotated[bool, typer.Option("--zeros", help="Give every dimension, in the basis's order.")] = False,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
-) -> None:
+@request_command(commands, "vectors:VectorsRequest", without=["word"])
+def show(call: Call, words: Annotated[list[str], typer.Argument(help=WORD)]) -> None:
     """Print words' vectors, with their dimensions named."""
-    from lightverb.analysis.vectors import VectorsRequest, vectors
+    from lightverb.analysis.vectors import vectors
 
-    opened = open_snapshot(warehouse, snapshot)
-    print_answer(ask(vectors, VectorsRequest, opened, corpus, word=words, space=space, zeros=zeros), form)
+    print_answer(call.ask(vectors, word=words), call.form)
 
 
 @commands.command("list")
@@ -150,26 +141,17 @@ def export(
     say(f"Wrote {len(found.words):,} words of {len(found.dimensions):,} dimensions to {file}.")
 
 
-@commands.command()
+@request_command(commands, "word_ratings:WordRatingsRequest", without=["items", "dataset"])
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(help="Rated word pairs, such as MEN or SimLex-999.")],
-    corpus: CorpusOption,
-    space: SpaceOption = None,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
+    call: Call, files: Annotated[list[Path], typer.Argument(help="Rated word pairs, such as MEN or SimLex-999.")]
 ) -> None:
     """Correlate a space's cosines with people's ratings: one row a file."""
     import pyarrow as pa
 
-    from lightverb.analysis.word_ratings import WordRatingsRequest, evaluate, read_ratings
+    from lightverb.analysis.word_ratings import evaluate, read_ratings
 
-    opened = open_snapshot(warehouse, snapshot)
-    rows = [
-        ask(evaluate, WordRatingsRequest, opened, corpus, items=read_ratings(file), dataset=file.name, space=space).rows
-        for file in files
-    ]
-    print_rows(rows[0].schema, pa.concat_tables(rows).combine_chunks().to_batches(), form)
+    rows = [call.ask(evaluate, items=read_ratings(file), dataset=file.name).rows for file in files]
+    print_table(pa.concat_tables(rows).combine_chunks(), call.form)
 
 
 @commands.command()

@@ -4,54 +4,27 @@ from typing import Annotated
 
 import typer
 
-from lightverb.cli.options import (
-    CorpusOption,
-    FormatOption,
-    SnapshotOption,
-    SpaceOption,
-    WarehouseOption,
-    ask,
-    open_snapshot,
-)
 from lightverb.cli.output import print_answer, say
+from lightverb.cli.requests import Call, request_command
 
 commands = typer.Typer()
 
 WORD = "kiss_NOUN, or kiss for its most frequent part of speech."
 
 
-@commands.command()
-def neighbours(
-    word: Annotated[str, typer.Argument(help=WORD)],
-    corpus: CorpusOption,
-    space: SpaceOption = None,
-    limit: Annotated[int | None, typer.Option(help="How many; else 10.")] = None,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
-) -> None:
+@request_command(commands, "vectors:NeighboursRequest")
+def neighbours(call: Call, word: Annotated[str, typer.Argument(help=WORD)]) -> None:
     """List a word's nearest neighbours by cosine."""
-    from lightverb.analysis.vectors import NeighboursRequest, neighbours
+    from lightverb.analysis.vectors import neighbours
 
-    opened = open_snapshot(warehouse, snapshot)
-    answer = ask(neighbours, NeighboursRequest, opened, corpus, word=word, space=space, limit=limit)
+    answer = call.ask(neighbours)
     say(f"Neighbours of {answer.settings['word']}:")
-    print_answer(answer, form)
+    print_answer(answer, call.form)
 
 
-@commands.command()
-def similarity(
-    words: Annotated[list[str], typer.Argument(help=f"Two or more. {WORD}")],
-    corpus: CorpusOption,
-    space: SpaceOption = None,
-    form: FormatOption = "table",
-    snapshot: SnapshotOption = None,
-    warehouse: WarehouseOption = None,
-) -> None:
+@request_command(commands, "vectors:SimilarityRequest", without=["word"])
+def similarity(call: Call, words: Annotated[list[str], typer.Argument(help=f"Two or more. {WORD}")]) -> None:
     """Give the cosine of each pair of the words."""
-    from lightverb.analysis.vectors import SimilarityRequest, similarity
+    from lightverb.analysis.vectors import similarity
 
-    print_answer(
-        ask(similarity, SimilarityRequest, open_snapshot(warehouse, snapshot), corpus, word=words, space=space),
-        form,
-    )
+    print_answer(call.ask(similarity, word=words), call.form)

@@ -12,8 +12,11 @@ from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
 
 import lightverb.ingest
+from lightverb.cli.main import app
 from lightverb.ingest import jobs
 from lightverb.ingest.run import RunOptions
 from lightverb.warehouse.query import run_query
@@ -27,6 +30,17 @@ SAMPLE = Path(lightverb.ingest.__file__).with_name("sample") / "sample.conllu"
 COMMAND = str(Path(sys.executable).with_name("lightverb"))
 # Low enough that a few dozen sentences have vectors.
 SMALL_SPACES = Settings(spaces={"default": SpaceSettings(min_count=2, window=2, min_sentence_length=3, skip=1)})
+
+
+def _commands(command, name):
+    inner = getattr(command, "commands", {}).items()
+    return {full: last for own, sub in inner for full, last in _commands(sub, f"{name} {own}").items()} or {
+        name: command
+    }
+
+
+# By their full names, such as `lightverb vectors show`.
+COMMANDS = _commands(get_command(app), "lightverb")
 
 _VERBS = ["take", "give", "make", "have", "see", "buy"]
 _NOUNS = ["walk", "call", "look", "book", "bus", "care", "year", "minute", "café"]
@@ -62,6 +76,14 @@ def run(*arguments, warehouse, check=True, **options):
     if check and done.returncode:
         pytest.fail(done.stderr)
     return done
+
+
+def invoke(*arguments, warehouse=None, **options):
+    """The command in this process, which is quicker. An error of ours is raised."""
+    words = [*arguments, *(["--warehouse", warehouse] if warehouse else [])]
+    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False, **options)
+    assert result.exit_code == 0, result.stderr
+    return result
 
 
 @contextmanager

@@ -1,10 +1,8 @@
 import re
 
 import pytest
-from support import ROOT, ingest, query, write
-from typer.main import get_command
+from support import COMMANDS, ROOT, ingest, query, write
 
-from lightverb.cli.main import app
 from lightverb.server.endpoints import ENDPOINTS
 from lightverb.warehouse.settings import Settings, load_settings
 
@@ -16,16 +14,11 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[ROOT / "docs" / page], re.DOTALL)
 
 
-def commands(command, name):
-    inner = getattr(command, "commands", {})
-    return [full for own, sub in inner.items() for full in commands(sub, f"{name} {own}")] or [name]
-
-
 def test_every_route_command_and_setting_is_in_the_docs():
     schema = Settings.model_json_schema()
     settings = [name for section in (schema, *schema["$defs"].values()) for name in section.get("properties", ())]
     routes = [endpoint.path.removeprefix("/v1/corpora/<corpus>") for endpoint in ENDPOINTS]
-    assert [name for name in [*routes, *commands(get_command(app), "lightverb")] if name not in DOCS] == []
+    assert [name for name in [*routes, *COMMANDS] if name not in DOCS] == []
     assert [name for name in settings if not re.search(rf"[`\[]{name}[`.\]]|\b{name} =", DOCS)] == []
 
 

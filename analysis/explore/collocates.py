@@ -24,8 +24,8 @@ Score = Annotated[Literal[Measure, "frequency"], Field(description="What the lis
 
 class CollocatesRequest(SearchRequest, Ranked):
     window: int = Field(default=5, ge=1, le=10_000, description="Tokens on either side, within the sentence.")
-    left: int | None = Field(default=None, ge=0, le=10_000, description="Tokens to the left, if not `window`.")
-    right: int | None = Field(default=None, ge=0, le=10_000, description="Tokens to the right, if not `window`.")
+    left: int | None = Field(default=None, ge=0, le=10_000, description="Tokens to the left, in place of window.")
+    right: int | None = Field(default=None, ge=0, le=10_000, description="Tokens to the right, in place of window.")
     unit: TokenUnit = Field(default="word", description="What a collocate is. A word is lemma_POS.")
     sort: Score = "log_dice"
 

@@ -36,7 +36,7 @@ class ExportRequest(SearchRequest):
 
 
 class ConcordanceRequest(ExportRequest):
-    limit: int = Field(default=20, ge=1, le=PAGE_LINES, description="The lines of a page. The export has no limit.")
+    limit: int = Field(default=20, ge=1, le=PAGE_LINES, description="The lines of a page.")
     offset: int = Field(default=0, ge=0, le=MOST_ORDERED, description="The lines before the page.")
 
 

@@ -28,7 +28,7 @@ from lightverb.warehouse.snapshot import Snapshot
 
 class KeynessRequest(SubcorpusRequest, Ranked):
     reference: str | None = Field(default=None, description="The corpus to compare with; by default the same one.")
-    reference_where: Where = Field(default=[])
+    reference_where: Where = Field(default=[], description="The subcorpus to compare with; by default the rest.")
     unit: Unit = Field(default="word", description=UNIT_HELP)
     sort: Literal["log_likelihood", "log_ratio", "frequency"] = Field(
         default="log_likelihood", description="Highest first, so what is typical of the reference comes last."

@@ -39,10 +39,10 @@ class SearchRequest(SubcorpusRequest):
     detected: bool = Field(default=False, description="Find the LVCs that the detector found, not instances.")
     relation: list[Relation] = Field(default=[], description="Of instances; by default those that measures count.")
     marker: str | None = Field(default=None, max_length=200, description="Of instances: an adposition, case or none.")
-    voice: list[Voice] = Field(default=[], description="Of instances.")
-    determiner: list[Determiner] = Field(default=[], description="Of instances.")
-    number: list[Number] = Field(default=[], description="Of instances.")
-    pattern_set: Literal["pos", "neg"] | None = Field(default=None, description="Of instances.")
+    voice: list[Voice] = Field(default=[], description="Only such instances.")
+    determiner: list[Determiner] = Field(default=[], description="Only such instances.")
+    number: list[Number] = Field(default=[], description="Only such instances.")
+    pattern_set: Literal["pos", "neg"] | None = Field(default=None, description="Only such instances.")
 
     @model_validator(mode="after")
     def _one_search(self) -> Self:

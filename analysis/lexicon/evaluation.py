@@ -51,7 +51,7 @@ class EvaluationRequest(AllScores, Judging):
 
 class LabelsRequest(Request):
     relations: list[Relation] | None = Field(
-        default=None, min_length=1, max_length=4, description="Else the profile's."
+        default=None, min_length=1, max_length=4, description="The relations that are counted; else the profile's."
     )
     basic_only: bool = Field(default=False, description="Only pairs with a basic verb.")
 

@@ -30,7 +30,7 @@ _MAX_LEFT_OUT = 100
 
 
 class IsolationSettings(ScaleRequest):
-    controls: bool = Field(default=True, description="Add mean composition, the noun alone and random nouns.")
+    controls: bool = Field(default=True, description="Check whether the effect survives the controls.")
     null_samples: int = Field(default=2000, ge=100, le=20_000, description="How often random nouns are drawn.")
     seed: int = Field(default=0, ge=0, lt=2**63, description="Of everything that is drawn at random.")
 

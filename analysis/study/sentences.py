@@ -20,9 +20,13 @@ _VIEWS = ("construction_uses", "tokens", "cleansed_words")
 
 
 class SentenceSettings(Request):
-    min_length: int | None = Field(default=None, ge=1, le=10**9, description="In cleansed tokens.")
-    max_length: int | None = Field(default=None, ge=1, le=10**9)
-    window: int | None = Field(default=None, ge=0, le=10**6, description="Tokens either side; else the sentence.")
+    min_length: int | None = Field(
+        default=None, ge=1, le=10**9, description="The fewest cleansed tokens in a sentence."
+    )
+    max_length: int | None = Field(default=None, ge=1, le=10**9, description="The most cleansed tokens in a sentence.")
+    window: int | None = Field(
+        default=None, ge=0, le=10**6, description="Use only this many tokens either side of the construction."
+    )
     unknown_words: Literal["drop-sentence", "skip-word"] = "drop-sentence"
 
     @model_validator(mode="after")

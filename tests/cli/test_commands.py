@@ -5,16 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from support import SAMPLE, conllu, ingest, query, run, write
-from typer.testing import CliRunner
-
-from lightverb.cli.main import app
-
-
-def call(warehouse, *arguments):
-    result = CliRunner().invoke(app, [*map(str, arguments), "--warehouse", str(warehouse)], catch_exceptions=False)
-    assert result.exit_code == 0, result.stderr
-    return result
+from support import COMMANDS, SAMPLE, conllu, ingest, invoke, query, run, write
 
 
 @pytest.mark.parametrize(
@@ -29,6 +20,10 @@ def call(warehouse, *arguments):
             ["projections", "walk", "--positive", "minute", "--negative", "year"],
             "projections?item=walk&positive=minute&negative=year",
         ),
+        (
+            ["measures", "--basic-verbs", "take, give", "--basic-verbs", "have", "--where", "genre~.{1,99}"],
+            "measures?basic_verbs=take&basic_verbs=give&basic_verbs=have&where=genre~.{1,99}",
+        ),
         (["measures", "--verb", "take", "--noun", "walk"], "measures?verb=take&noun=walk"),
         (
             ["measures", "--verb", "take", "--sort", "pmi", "--min-frequency", 2],
@@ -37,34 +32,47 @@ def call(warehouse, *arguments):
     ],
 )
 def test_a_command_gives_the_rows_of_its_route(sample, client, arguments, route):
-    printed = json.loads(call(sample.root, *arguments, "--corpus", "sample", "--format", "json").stdout)
+    printed = json.loads(invoke(*arguments, "--corpus", "sample", "--format", "json", warehouse=sample.root).stdout)
     assert printed and printed == client.get(f"/v1/corpora/sample/{route}").json["rows"]
+
+
+@pytest.mark.parametrize("command", sorted(COMMANDS))
+def test_every_option_has_its_help(command):
+    context = COMMANDS[command].make_context(command, [], resilient_parsing=True)
+    assert [option.name for option in context.command.params if not option.help] == []
+
+
+def test_an_option_shows_and_takes_its_models_default(sample):
+    assert "How many neighbours. [default: 10]" in invoke("neighbours", "--help").stdout
+    printed = invoke("neighbours", "walk", "--corpus", "sample", "--format", "json", warehouse=sample.root).stdout
+    assert len(json.loads(printed)) == 10
 
 
 def test_files_of_pairs_and_items(sample, tmp_path):
     pairs = write(tmp_path / "pairs.csv", "My pairs\n\nVerb;Noun\nhave _VERB;Chat\n\nzzz;walk\n")
-    printed = call(sample.root, "measures", "--corpus", "sample", "--file", pairs, "--format", "csv").stdout
+    printed = invoke("measures", "--corpus", "sample", "--file", pairs, "--format", "csv", warehouse=sample.root).stdout
     assert [(row["verb"], row["status"]) for row in csv.DictReader(io.StringIO(printed))] == [
         ("have", "ok"),
         ("zzz", "unknown_verb"),
     ]
     items = write(tmp_path / "items.csv", "Item\nzzz\ntake a walk_NOUN\n")
-    printed = call(sample.root, "projections", "--corpus", "sample", "--file", items, "--format", "json").stdout
+    printed = invoke(
+        "projections", "--corpus", "sample", "--file", items, "--format", "json", warehouse=sample.root
+    ).stdout
     assert [row["status"] for row in json.loads(printed)] == ["unknown_word", "ok"]
 
 
 def test_a_table_is_aligned_whole_and_harmless(tmp_path):
     ingest(tmp_path, write(tmp_path / "a.conllu", conllu(f"\x1b[2J {'x' * 200}")))
-    lines = call(
-        tmp_path, "sql", "SELECT position / 3 AS third, form FROM tokens ORDER BY position"
+    lines = invoke(
+        "sql", "SELECT position / 3 AS third, form FROM tokens ORDER BY position", warehouse=tmp_path
     ).stdout.splitlines()
     assert [lines[0], *lines[2:]] == ["   third  form", "0.333333  \\x1b[2J", f"0.666667  {'x' * 200}"]
-    assert json.loads(call(tmp_path, "sql", "FROM tokens LIMIT 0", "--format", "json").stdout) == []
+    assert json.loads(invoke("sql", "FROM tokens LIMIT 0", "--format", "json", warehouse=tmp_path).stdout) == []
 
 
 def test_a_warehouses_life(tmp_path):
-    done = call(
-        tmp_path,
+    done = invoke(
         "ingest",
         SAMPLE,
         "--corpus",
@@ -73,24 +81,25 @@ def test_a_warehouses_life(tmp_path):
         "document=nothing",
         "--where",
         f"document={first_document()}",
+        warehouse=tmp_path,
     )
     assert done.stdout == "" and "s: 1 documents" in done.stderr
-    assert "Nothing changed" in call(tmp_path, "sync").stderr
-    call(tmp_path, "snapshots", "pin", "paper")
-    call(tmp_path, "drop", "s")
-    assert json.loads(call(tmp_path, "corpora", "--format", "json").stdout) == []
-    assert "Deleted 0 snapshots" in call(tmp_path, "snapshots", "collect", "--keep-days", 0).stderr
-    assert "The corpus s " in call(tmp_path, "cite", "--snapshot", "paper").stdout
-    call(tmp_path, "snapshots", "rollback")
-    call(tmp_path, "snapshots", "unpin", "paper")
-    assert "Deleted 1 snapshots" in call(tmp_path, "snapshots", "collect", "--keep-days", 0).stderr
-    assert "Whole snapshots: 1" in call(tmp_path, "snapshots", "verify").stderr
-    assert [row["command"] for row in json.loads(call(tmp_path, "runs", "--format", "json").stdout)] == [
+    assert "Nothing changed" in invoke("sync", warehouse=tmp_path).stderr
+    invoke("snapshots", "pin", "paper", warehouse=tmp_path)
+    invoke("drop", "s", warehouse=tmp_path)
+    assert json.loads(invoke("corpora", "--format", "json", warehouse=tmp_path).stdout) == []
+    assert "Deleted 0 snapshots" in invoke("snapshots", "collect", "--keep-days", 0, warehouse=tmp_path).stderr
+    assert "The corpus s " in invoke("cite", "--snapshot", "paper", warehouse=tmp_path).stdout
+    invoke("snapshots", "rollback", warehouse=tmp_path)
+    invoke("snapshots", "unpin", "paper", warehouse=tmp_path)
+    assert "Deleted 1 snapshots" in invoke("snapshots", "collect", "--keep-days", 0, warehouse=tmp_path).stderr
+    assert "Whole snapshots: 1" in invoke("snapshots", "verify", warehouse=tmp_path).stderr
+    assert [row["command"] for row in json.loads(invoke("runs", "--format", "json", warehouse=tmp_path).stdout)] == [
         "drop",
         "sync",
         "ingest",
     ]
-    call(tmp_path, "views", tmp_path / "mine.duckdb")
+    invoke("views", tmp_path / "mine.duckdb", warehouse=tmp_path)
     assert (tmp_path / "mine.duckdb").exists()
 
 

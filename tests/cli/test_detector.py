@@ -5,11 +5,9 @@ import json
 import conllu
 import pytest
 from labelled import HEADER, corpus_text, cupt, phrase, trained
-from support import write
-from typer.testing import CliRunner
+from support import invoke, write
 
 from lightverb.analysis.detector.model_file import load_model, save_model
-from lightverb.cli.main import app
 from lightverb.warehouse.errors import LightverbError
 
 ODD = (
@@ -25,7 +23,7 @@ ODD = (
 
 
 def lightverb(*arguments, **options):
-    return CliRunner().invoke(app, [*map(str, arguments)], catch_exceptions=False, **options).stdout
+    return invoke(*arguments, **options).stdout
 
 
 def score(*arguments):
@@ -58,7 +56,7 @@ def test_detect_keeps_line_endings_and_invisible_characters(tmp_path, model, end
     plain = "".join(line.rsplit("\t", 1)[0] + ending for line in text.splitlines())
     file = tmp_path / "a.conllu.gz"
     file.write_bytes(gzip.compress(("\ufeff" + plain * 2).encode(encoding)))
-    result = CliRunner().invoke(app, ["detect", str(file), "--model", str(model), "--encoding", encoding])
+    result = invoke("detect", file, "--model", model, "--encoding", encoding)
     assert result.stdout_bytes == (HEADER + text * 2).replace("\n", "\n" if ending == "\r" else ending).encode()
 
 
