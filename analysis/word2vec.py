@@ -7,13 +7,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from secrets import token_hex
 from typing import BinaryIO, cast
 
 import numpy as np
 
 from lightverb.analysis.space import Space
-from lightverb.warehouse.errors import BadFile, LightverbError, TooLarge
+from lightverb.warehouse.drafts import draft_of
+from lightverb.warehouse.errors import BadFile, TooLarge
 
 Progress = Callable[[int, int], object]
 
@@ -37,21 +37,17 @@ def write_word2vec(space: Space, path: Path, binary: bool, progress: Progress) -
             f"{space.name!r} has {count:,} words of {dimensions:,} dimensions, and the format holds every zero. "
             "Build it with --svd, or query the view ppmi."
         )
-    draft = path.with_name(f".{path.name}.{token_hex(4)}")
-    try:
-        with gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as stream:
-            stream.write(f"{count} {dimensions}\n".encode())
-            for done, row in enumerate(np.argsort(-space.frequencies, kind="stable").tolist()):
-                vector = space.vector(row).astype("<f4")
-                word = re.sub(r"\s", _INNER_SPACE, space.words[row]).encode()
-                stream.write(b"%b %b\n" % (word, vector.tobytes() if binary else _as_text(vector)))
-                if done % 1000 == 0:
-                    progress(done, count)
-        draft.replace(path)
-    except OSError as error:
-        raise LightverbError(f"Cannot write {path}: {error.strerror}.") from None
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        draft_of(path) as draft,
+        gzip.open(draft, "wb", 6) if path.suffix.lower() == ".gz" else draft.open("wb") as stream,
+    ):
+        stream.write(f"{count} {dimensions}\n".encode())
+        for done, row in enumerate(np.argsort(-space.frequencies, kind="stable").tolist()):
+            vector = space.vector(row).astype("<f4")
+            word = re.sub(r"\s", _INNER_SPACE, space.words[row]).encode()
+            stream.write(b"%b %b\n" % (word, vector.tobytes() if binary else _as_text(vector)))
+            if done % 1000 == 0:
+                progress(done, count)
 
 
 def read_word2vec(path: Path, binary: bool, limit: int | None, progress: Progress) -> tuple[list[str], np.ndarray]:

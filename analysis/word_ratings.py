@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from lightverb.analysis.rank_correlation import rank_correlation
 from lightverb.analysis.space import open_space
 from lightverb.analysis.vectors import WORD_HELP, SpaceRequest, Typed
-from lightverb.warehouse.answer import BATCH_ITEMS, Answer
-from lightverb.warehouse.errors import BadFile
+from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Request
+from lightverb.warehouse.errors import BadFile, NoHeader
 from lightverb.warehouse.snapshot import Snapshot
-from lightverb.warehouse.table_formats import refuse_size
-from lightverb.warehouse.tables import Table, parse_table
+from lightverb.warehouse.table_header import LINES_SEARCHED
+from lightverb.warehouse.tables import Table, parse_table, table_bytes
 from lightverb.warehouse.word_classes import UNIVERSAL_TAGS
 
 _COLUMNS = {
@@ -42,9 +42,7 @@ _SCHEMA = pa.schema(
 )
 
 
-class RatedPair(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
+class RatedPair(Request):
     word1: Typed = Field(description=WORD_HELP)
     word2: Typed
     rating: float
@@ -74,11 +72,7 @@ def evaluate(snapshot: Snapshot, corpus: str, request: WordRatingsRequest) -> An
 
 def read_ratings(path: Path) -> list[dict[str, str | float]]:
     """A table of word1, word2 and rating, or just those three columns with no header."""
-    try:
-        refuse_size(str(path), size=path.stat().st_size)
-        table = _parse(path.read_bytes(), str(path))
-    except OSError as error:
-        raise BadFile(str(path), None, f"cannot be read ({error.strerror})") from None
+    table = _parse(table_bytes(path), str(path))
     rows = table.rows.with_columns(table.numbers("rating").alias("rating")).to_dicts()
     is_men = all(_MEN_WORD.fullmatch(row[name] or "") for row in rows for name in ("word1", "word2"))
     items = []
@@ -97,11 +91,13 @@ def read_ratings(path: Path) -> list[dict[str, str | float]]:
 
 def _parse(data: bytes, label: str) -> Table:
     lines = data.removeprefix(b"\xef\xbb\xbf").splitlines()
-    start, row = next(((index, row) for index, line in enumerate(lines[:200]) if (row := _ROW.match(line))), (0, None))
+    start, row = next(
+        ((index, row) for index, line in enumerate(lines[:LINES_SEARCHED]) if (row := _ROW.match(line))), (0, None)
+    )
     try:
         return parse_table(data, label, _COLUMNS, {"pos": ()})
-    except BadFile as fault:
-        if row is None or not fault.cause.startswith("the header needs"):
+    except NoHeader as fault:
+        if row is None:
             raise
         separator = row[1] or b""
         # A title may stand above the first row, but not a faulty row or a header in other words.

@@ -32,12 +32,11 @@ def detect(
     encoding: EncodingOption = None,
 ) -> None:
     """Mark the light verb constructions of a file, and print it as .cupt."""
-    import polars as pl
 
     from lightverb.analysis.detector.model_file import load_model
     from lightverb.ingest.detection import cupt
     from lightverb.ingest.detection.files import pieces_of
-    from lightverb.ingest.detection.marking import LISTED, choose_tagger, mark
+    from lightverb.ingest.detection.marking import choose_tagger, listing, mark
     from lightverb.ingest.detection.pasted import pasted_piece
 
     loaded = load_model(model)
@@ -53,13 +52,11 @@ def detect(
         if kind == "text":
             say(f"Raw text is tagged by {tagger}.")
         marked = mark(kind, piece, loaded, options, say)
-        if form != "cupt":
-            rows = pl.concat([pl.DataFrame(schema=LISTED), *(batch.listed() for batch in marked)])
-            shown = (
-                ["sentence", "text", "category", "type", "confidence", "sentence_text"] if form == "table" else LISTED
-            )
-            table = rows.select(*shown).to_arrow(compat_level=pl.CompatLevel.oldest())
-            print_table(table, form)
+        if form == "table":
+            shown = ["sentence", "text", "category", "type", "confidence", "sentence_text"]
+            print_table(listing(marked).select(shown), form)
+        elif form != "cupt":
+            print_table(listing(marked), form)
         else:
             lines = cupt.relabelled(piece, options.encoding, marked) if kind == "conllu" else cupt.written_anew(marked)
             sys.stdout.buffer.writelines(line.encode() for line in lines)

@@ -54,12 +54,15 @@ class Table:
 
 def load_table(path: Path, required: Spellings, optional: Spellings = _NONE, *, encoding: str = "utf-8") -> Table:
     """`required` and `optional` go from a column's name to the other spellings that its header may have."""
+    return parse_table(table_bytes(path), str(path), required, optional, encoding=encoding)
+
+
+def table_bytes(path: Path) -> bytes:
     try:
         refuse_size(str(path), size=path.stat().st_size)
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise BadFile(str(path), None, f"cannot be read ({error.strerror})") from None
-    return parse_table(data, str(path), required, optional, encoding=encoding)
 
 
 def parse_table(

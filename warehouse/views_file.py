@@ -1,11 +1,11 @@
 """Writes a snapshot's views to a DuckDB file of the analyst's own, so that nobody is locked out."""
 
-import tempfile
 from pathlib import Path
 
 import duckdb
 
 from lightverb.warehouse.catalog import NO_DOWNLOADS, create_public_views, public_names
+from lightverb.warehouse.drafts import draft_of
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.snapshot import Snapshot
 
@@ -19,12 +19,7 @@ def write_views(snapshot: Snapshot, path: Path, overwrite: bool = False) -> None
             f"DuckDB would confuse a file called {path.stem} with its own name or a view's. Name another."
         )
     settings = {**NO_DOWNLOADS, "storage_compatibility_version": "v1.0.0"}
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".lightverb-") as folder:
-            draft = Path(folder) / path.name
-            with duckdb.connect(draft, config=settings) as connection:
-                create_public_views(connection, snapshot, None)
-            path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
-            draft.replace(path)
-    except OSError as error:
-        raise LightverbError(f"Cannot write {path}: {error.strerror}.") from None
+    with draft_of(path) as draft:
+        with duckdb.connect(draft, config=settings) as connection:
+            create_public_views(connection, snapshot, None)
+        path.with_name(f"{path.name}.wal").unlink(missing_ok=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lightverb.analysis.detector.language import Language
 from lightverb.analysis.detector.lexicon import WIDEST, Lexicon, common, path
-from lightverb.analysis.detector.sentences import Example, Sentence
+from lightverb.analysis.detector.sentences import Example, Lvc, Sentence
 
 # Rarer shapes and paths than this share of the training LVCs are taken for slips, unless the pair is known.
 _RARE = 0.004
@@ -30,6 +30,9 @@ class Candidate(NamedTuple):
     @property
     def pair(self) -> str:
         return f"{self.verb_key}\t{self.noun_key}"
+
+    def is_among(self, lvcs: Sequence[Lvc]) -> bool:
+        return any((lvc.verb, lvc.noun) == (self.verb, self.noun) for lvc in lvcs)
 
 
 class Labelled(NamedTuple):
@@ -87,7 +90,7 @@ class CandidateFinder:
     def labelled(self, examples: Sequence[Example]) -> "Labelled":
         """The candidates of each sentence as it is and, so that one model serves both, without its parse."""
         rows = [
-            (candidate, any((lvc.verb, lvc.noun) == candidate[1:3] for lvc in gold), place, view is sentence)
+            (candidate, candidate.is_among(gold), place, view is sentence)
             for place, (sentence, gold) in enumerate(examples)
             for view in sentence.views()
             for candidate in self(view)

@@ -28,7 +28,7 @@ class DictionaryDetector(BaseModel):
             for candidate in knowledge.candidates(sentence):
                 if is_listed(candidate, knowledge):
                     matches[candidate.pair] += 1
-                    hits[candidate.pair] += any((lvc.verb, lvc.noun) == candidate[1:3] for lvc in gold)
+                    hits[candidate.pair] += candidate.is_among(gold)
         confidence = {
             pair: (hits[pair] + 1) / (matches[pair] + 2)
             for pair in (*knowledge.lexicon.pairs, *matches)

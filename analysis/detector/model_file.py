@@ -1,13 +1,13 @@
 """A model on disk: JSON under xz, whose checksum shows any damage. Loading one runs no code of its own."""
 
 import lzma
-import secrets
 from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from lightverb.analysis.detector.model import FORMAT, Model
+from lightverb.warehouse.drafts import draft_of
 from lightverb.warehouse.errors import BadFile, LightverbError, NotFound
 
 SHIPPED = Path(__file__).with_name("models")
@@ -69,11 +69,5 @@ def check_writable(path: Path) -> None:
 
 
 def save_model(model: Model, path: Path) -> None:
-    """Replaces the file at once, so that no reader meets half a model."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
-    try:
+    with draft_of(path) as draft:
         draft.write_bytes(lzma.compress(model.model_dump_json().encode()))
-        draft.replace(path)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise LightverbError(f"Cannot write the model to {path}: {error.strerror}.") from None

@@ -75,7 +75,7 @@ class RuleDetector(BaseModel):
             for candidate in knowledge.candidates(sentence):
                 if rules.accept(candidate, knowledge):
                     matches[candidate.verb_key] += 1
-                    hits[candidate.verb_key] += any((lvc.verb, lvc.noun) == candidate[1:3] for lvc in gold)
+                    hits[candidate.verb_key] += candidate.is_among(gold)
         confidence = {verb: (hits[verb] + 1) / (count + 2) for verb, count in matches.items()}
         return cls(rules=rules, confidence=confidence, members=Members.learn(examples, knowledge))
 

@@ -38,9 +38,9 @@ class Counts:
             "gold": self.gold,
             "predicted": self.predicted,
             "correct": self.correct,
-            "precision": _ratio(self.correct, self.predicted),
-            "recall": _ratio(self.correct, self.gold),
-            "f1": _ratio(2 * self.correct, self.gold + self.predicted),
+            "precision": share(self.correct, self.predicted),
+            "recall": share(self.correct, self.gold),
+            "f1": share(2 * self.correct, self.gold + self.predicted),
         }
 
 
@@ -122,5 +122,5 @@ def _subsets(
         yield "overlapping"
 
 
-def _ratio(part: int, whole: int) -> float | None:
+def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None

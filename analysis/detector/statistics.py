@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from lightverb.analysis.detector.kinds import KINDS, kind_of
+from lightverb.analysis.detector.scoring import share
 from lightverb.analysis.detector.sentences import Example, Lvc, Sentence
 
 Domains = Mapping[str, Sequence[Example]]
@@ -22,7 +23,7 @@ def corpus_statistics(domains: Domains) -> dict[str, pa.Table]:
         "table-3-types": [_types(name, domains[name], own) for name, own in lvcs.items()],
         "table-4-lengths": [row for name, own in lvcs.items() for row in _lengths(name, own)],
         "table-5-lemmas": [
-            {"domain": name, "lvcs": own.total(), "lemmas": len(own), "lvcs_per_lemma": _share(own.total(), len(own))}
+            {"domain": name, "lvcs": own.total(), "lemmas": len(own), "lvcs_per_lemma": share(own.total(), len(own))}
             for name, own in lemmas.items()
         ],
         "table-6-7-most-frequent": [row for name, own in lemmas.items() for row in _most_frequent(name, own)],
@@ -42,8 +43,8 @@ def overlap(first: Collection[Hashable], second: Collection[Hashable]) -> dict[s
     shared, total = len({*first} & {*second}), len(first) + len(second)
     return {
         "intersection": shared,
-        "dice": _share(2 * shared, total),
-        "jaccard_distance": _share(total - 2 * shared, total - shared),
+        "dice": share(2 * shared, total),
+        "jaccard_distance": share(total - 2 * shared, total - shared),
     }
 
 
@@ -57,7 +58,7 @@ def _types(name: str, examples: Sequence[Example], lvcs: Sequence[tuple[Sentence
     kinds = Counter(kind_of(*mention) for mention in lvcs)
     row: dict[str, Any] = {"domain": name, "sentences": len(examples), "tokens": sum(len(s) for s, _ in examples)}
     for kind in KINDS:
-        row |= {kind: kinds[kind], f"{kind}_share": _share(kinds[kind], len(lvcs))}
+        row |= {kind: kinds[kind], f"{kind}_share": share(kinds[kind], len(lvcs))}
     return row | {"lvcs": len(lvcs)}
 
 
@@ -72,7 +73,7 @@ def _lengths(name: str, lvcs: Sequence[tuple[Sentence, Lvc]]) -> list[dict[str, 
             counts = Counter(min(max(length, 1), 4) for length in lengths)
             rows += [
                 {"domain": name, "unit": unit, "filtered": filtered, "length": label}
-                | {"count": counts[length], "share": _share(counts[length], len(lengths))}
+                | {"count": counts[length], "share": share(counts[length], len(lengths))}
                 for length, label in enumerate(("1", "2", "3", "4+"), 1)
             ]
     return rows
@@ -85,7 +86,3 @@ def _most_frequent(name: str, lemmas: Counter[tuple[str, ...]]) -> list[dict[str
         | {"cumulative_share": sum(count for _, count in ranked[:rank]) / lemmas.total()}
         for rank, (lemma, count) in enumerate(ranked, 1)
     ]
-
-
-def _share(part: int, whole: int) -> float | None:
-    return part / whole if whole else None

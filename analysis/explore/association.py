@@ -22,7 +22,7 @@ class Table:
     def take(self, rows: np.ndarray) -> "Table":
         return Table(*(counts[rows] for counts in self.counts))
 
-    def score(self, measure: Measure) -> np.ndarray:
+    def score(self, measure: Measure | Literal["frequency"]) -> np.ndarray:
         """NaN where it is undefined."""
         with np.errstate(all="ignore"):
             scores = _FORMULAS[measure](self)
@@ -47,6 +47,7 @@ def _log_ratio(t: Table) -> np.ndarray:
 
 
 _FORMULAS = {
+    "frequency": lambda t: t.o,
     "mi": lambda t: np.log2(t.o / t.e),
     "mi3": lambda t: np.log2(t.o**3 / t.e),
     "t": lambda t: (t.o - t.e) / np.sqrt(t.o),

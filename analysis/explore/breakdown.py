@@ -1,6 +1,5 @@
 """A search's hits by the values of a metadata field. It serves `breakdown_with`, and adds the intervals."""
 
-import zlib
 from typing import Annotated
 
 import numpy as np
@@ -14,13 +13,13 @@ from lightverb.analysis.explore.equal_samples import figness_columns
 from lightverb.analysis.explore.fields import field_levels, field_names, field_values, find_field
 from lightverb.analysis.explore.search import SearchRequest, make_search
 from lightverb.analysis.explore.subcorpus import Subcorpus, SubcorpusRequest, as_numbers, open_subcorpus
+from lightverb.analysis.resampling import own_generator, resamples
 from lightverb.warehouse.answer import BATCH_ITEMS, Answer
 from lightverb.warehouse.deadline import check_time, time_limit
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.snapshot import Snapshot
 
 CONFIDENCE = 0.95
-_DRAWS_AT_A_TIME = 2**21
 _EXAMPLES = 5
 
 FieldName = Annotated[str, Field(min_length=1, max_length=500)]
@@ -152,12 +151,9 @@ def _interval(
         return None, None, "One document cannot be resampled."
     if not counts.any():
         return 0.0, None, "Resampling no hits gives no upper bound."
-    # Seeded by its own value, a group's interval does not depend on which other groups there are.
-    rng = np.random.default_rng([request.seed, zlib.crc32((value or "").lower().encode())])
-    rates, step = [], max(_DRAWS_AT_A_TIME // len(counts), 1)
-    for done in range(0, request.resamples, step):
+    rates = []
+    for drawn in resamples(len(counts), request.resamples, own_generator(request.seed, (value or "").lower())):
         check_time()
-        drawn = rng.integers(len(counts), size=(min(step, request.resamples - done), len(counts)))
         rates.append(1e6 * counts.take(drawn).sum(axis=1) / sizes.take(drawn).sum(axis=1))
     lower, upper = np.quantile(np.concatenate(rates), [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).tolist()
     return lower, upper, None

@@ -54,11 +54,10 @@ def collocates(snapshot: Snapshot, corpus: str, request: CollocatesRequest) -> A
         r1, n = int(frequency.sum()), subcorpus.tokens - int(as_node.sum())
         seen = frequency.nonzero()[0]
         seen = seen[having_pos(request.unit, items.values.take(seen), request.pos)]
-        floor = request.floor(subcorpus.documents)
-        listed = seen[(frequency[seen] >= request.min_frequency) & (documents[seen] >= floor)]
+        listed = seen[request.admits(frequency[seen], documents[seen], subcorpus.documents)]
         overall = frequencies_of(subcorpus, items)[listed]
         table = Table(frequency[listed], r1, overall - as_node[listed], n, total + overall)
-        page = request.page(table.o if request.sort == "frequency" else table.score(request.sort))
+        page = request.page(table.score(request.sort))
         rows = listed[page]
         columns = {"collocate": items.values.take(rows).cast(pa.string()), "frequency": frequency[rows]}
         columns |= {"documents": documents[rows]} | table.take(page).columns()

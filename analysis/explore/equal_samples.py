@@ -1,13 +1,12 @@
 """FIGNESS grows with the size of a corpus, so groups are compared on samples of equally many instances."""
 
-import zlib
-
 import numpy as np
 import pyarrow as pa
 
 from lightverb.analysis.explore.arrays import Coded
+from lightverb.analysis.explore.hits import Search
 from lightverb.analysis.explore.instances import instances_of
-from lightverb.analysis.explore.search import Search
+from lightverb.analysis.resampling import own_generator
 from lightverb.warehouse.catalog import connect
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.errors import TooLarge
@@ -42,7 +41,7 @@ def figness_columns(
     draws = np.empty((len(sampled), DRAWS, kinds.shape[1]), np.int64)
     for row, value in enumerate(groups.values.take(codes[sampled]).to_pylist()):
         check_time()
-        rng = np.random.default_rng([seed, zlib.crc32((value or "").lower().encode())])
+        rng = own_generator(seed, (value or "").lower())
         draws[row] = rng.multivariate_hypergeometric(kinds[sampled[row]], size, DRAWS)
     medians = np.full(len(codes), -np.inf)
     medians[sampled] = np.sort(_scores(search, draws).reshape(-1, DRAWS), axis=1)[:, DRAWS // 2]

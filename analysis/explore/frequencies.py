@@ -50,8 +50,7 @@ def frequencies(snapshot: Snapshot, corpus: str, request: FrequenciesRequest) ->
         seen = seen[having_pos(request.unit, items.values.take(seen), request.pos)]
         if request.pattern:
             seen = seen[_matching(request.unit, items.values.take(seen), request.pattern, subcorpus.text.profile.words)]
-        floor = request.floor(subcorpus.documents)
-        listed = seen[(frequency[seen] >= request.min_frequency) & (documents[seen] >= floor)]
+        listed = seen[request.admits(frequency[seen], documents[seen], subcorpus.documents)]
         rows = listed[request.page({"frequency": frequency, "documents": documents, "dp": dp}[request.sort][listed])]
         columns = item_columns(request.unit, items.values.take(rows)) | {
             "frequency": frequency[rows],

@@ -13,7 +13,8 @@ from lightverb.analysis.explore.text import Text, TextPart
 from lightverb.warehouse.errors import NotFound
 
 PATTERN = ("relation", "marker", "voice", "determiner", "number")
-COLUMNS = ("verb", "noun", *PATTERN, "pattern_set")
+PATTERN_AND_SET = (*PATTERN, "pattern_set")
+COLUMNS = ("verb", "noun", *PATTERN_AND_SET)
 # Between a pair's verb and its noun. It sorts before any letter, and before the space of a particle.
 SEPARATOR = "\x1f"
 
@@ -61,7 +62,7 @@ def _patterned(text: Text, part: TextPart) -> pl.DataFrame:
 
 def _mentions(part: TextPart) -> pl.DataFrame:
     rows = _read(part, _DETECTED, *_POSITIONS, "verb", "noun")
-    return rows.with_columns(pl.lit(None, pl.String).alias(name) for name in (*PATTERN, "pattern_set"))
+    return rows.with_columns(pl.lit(None, pl.String).alias(name) for name in PATTERN_AND_SET)
 
 
 def _placed(part: TextPart, rows: pl.DataFrame) -> Instances:

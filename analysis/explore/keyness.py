@@ -59,12 +59,12 @@ def keyness(snapshot: Snapshot, corpus: str, request: KeynessRequest) -> Answer:
         # An item must pass the floors on the side that it is typical of.
         is_focal = frequency[0] / focus.tokens >= frequency[1] / reference.tokens
         for row, (side, _) in enumerate(sides):
-            passes = (frequency[row] >= request.min_frequency) & (documents[row] >= request.floor(side.documents))
+            passes = request.admits(frequency[row], documents[row], side.documents)
             is_listed |= passes & (is_focal if side is focus else ~is_focal)
         is_seen = (both > 0) & having_pos(request.unit, values, request.pos)
         listed = np.flatnonzero(is_listed & is_seen)
         table = Table(frequency[0, listed], focus.tokens, both[listed], n, both[listed])
-        page = request.page(table.o if request.sort == "frequency" else table.score(request.sort))
+        page = request.page(table.score(request.sort))
         rows = listed[page]
 
         columns = item_columns(request.unit, values.take(rows))

@@ -1,15 +1,16 @@
 """Writes hits out as concordance lines."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 
 from lightverb.analysis.explore.arrays import pc, ranges
 from lightverb.analysis.explore.fields import document_metadata, field_values
+from lightverb.analysis.explore.hits import Hits, Search
 from lightverb.analysis.explore.instances import COLUMNS, instances_of
 from lightverb.analysis.explore.ordering import by_part
-from lightverb.analysis.explore.search import Hits, Search
 from lightverb.analysis.explore.text import Text
 from lightverb.warehouse.deadline import check_time
 
@@ -37,7 +38,7 @@ def lines(search: Search, chosen: pa.Table, context: int, fields: Sequence[str])
     widths = chosen["end"].to_numpy() - chosen["start"].to_numpy() + 2 * context
     batch = np.cumsum(np.maximum(widths, _BATCH_TOKENS // _BATCH_LINES)) // _BATCH_TOKENS
     bounds = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), chosen.num_rows] if chosen.num_rows else []
-    for start, end in zip(bounds, bounds[1:], strict=False):  # noqa: RUF007
+    for start, end in pairwise(bounds):
         check_time()
         yield _batch(search, chosen.slice(start, end - start), context, fields)
 

@@ -10,8 +10,8 @@ import polars as pl
 import pyarrow as pa
 
 from lightverb.analysis.explore.arrays import distinct, sorted_union, summed
+from lightverb.analysis.explore.hits import Hits, Search
 from lightverb.analysis.explore.memory import kept
-from lightverb.analysis.explore.search import Hits, Search
 from lightverb.analysis.explore.text import Text
 
 Sort = Literal["corpus", "left", "right", "match", "random"]

@@ -22,13 +22,16 @@ class Ranked(Request):
     limit: int = Field(default=50, ge=1, le=BATCH_ITEMS, description="The most rows.")
     offset: int = Field(default=0, ge=0, le=10**12, description="The rows to skip.")
 
-    def floor(self, documents: int) -> int:
-        return documents_floor(documents) if self.min_documents is None else self.min_documents
+    def admits(self, frequency: np.ndarray, documents: np.ndarray, all_documents: int) -> np.ndarray:
+        return (frequency >= self.min_frequency) & (documents >= self._floor(all_documents))
 
     def described(self, documents: int, listed: int, below: int) -> dict[str, Any]:
         own = self.model_dump(include={"min_frequency", "pos", "limit", "offset", "sort", "unit"})
-        return own | {"min_documents": self.floor(documents), "listed": listed, "below_minimum": below}
+        return own | {"min_documents": self._floor(documents), "listed": listed, "below_minimum": below}
 
     def page(self, scores: np.ndarray) -> np.ndarray:
         """The rows asked for, highest first, with NaN last and ties as they stand."""
         return np.argsort(-scores, kind="stable")[self.offset : self.offset + self.limit]
+
+    def _floor(self, documents: int) -> int:
+        return documents_floor(documents) if self.min_documents is None else self.min_documents

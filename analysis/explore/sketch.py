@@ -104,8 +104,8 @@ def sketch(snapshot: Snapshot, corpus: str, request: SketchRequest) -> Answer:
 
         wanted = request.relation or [name for name in edges.slots if name not in ("punct", "punct_of")]
         seen = np.isin(edges.slots, wanted)[slots] & having_pos("word", edges.words.values.take(words), request.pos)
-        listed = seen & (frequency >= request.min_frequency) & (documents >= request.floor(subcorpus.documents))
-        scores = table.o if request.sort == "frequency" else table.score(request.sort)
+        listed = seen & request.admits(frequency, documents, subcorpus.documents)
+        scores = table.score(request.sort)
         groups = [np.flatnonzero(listed & (slots == slot)) for slot in np.unique(slots[listed])]
         groups.sort(key=lambda group: (-r1[group[0]], edges.slots[slots[group[0]]]))
         rows = np.concatenate([np.empty(0, np.int64), *(group[request.page(scores[group])] for group in groups)])

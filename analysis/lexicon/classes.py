@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 from lightverb.analysis.lexicon import plots
 from lightverb.analysis.lexicon.account import ACCOUNT, summed_up
 from lightverb.analysis.lexicon.class_files import read_classes
-from lightverb.analysis.lexicon.counting import Lemma, counted_pairs
+from lightverb.analysis.lexicon.counting import counted_pairs
 from lightverb.analysis.lexicon.evaluation import scores_of, shown_thresholds
 from lightverb.analysis.lexicon.features import verb_frequencies
 from lightverb.analysis.lexicon.given_table import GivenTable
@@ -21,6 +21,7 @@ from lightverb.analysis.lexicon.statistics import BUCKETS, buckets, fit_threshol
 from lightverb.analysis.lexicon.wordnet import require_wordnet
 from lightverb.analysis.measures import score_pairs
 from lightverb.analysis.pairs import Pairs, open_pairs
+from lightverb.analysis.vectors import Typed
 from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Request
 from lightverb.warehouse.errors import LightverbError, NotFound, TooLarge
 from lightverb.warehouse.snapshot import Snapshot
@@ -32,8 +33,8 @@ _MEMBERS = pl.Schema({"class": pl.String, "noun": pl.String})
 
 
 class ClassesRequest(Request):
-    wordnet: list[Lemma] = Field(default=[], max_length=100, description="Seeds, each for a class of WordNet sisters.")
-    like: list[Lemma] = Field(default=[], max_length=100, description="Seeds, each for a class of its nearest nouns.")
+    wordnet: list[Typed] = Field(default=[], max_length=100, description="Seeds, each for a class of WordNet sisters.")
+    like: list[Typed] = Field(default=[], max_length=100, description="Seeds, each for a class of its nearest nouns.")
     clusters: int | None = Field(default=None, ge=2, le=500, description="Cluster the frequent nouns into so many.")
     space: SpaceName = Field(default="noun", description="The vectors for like and clusters.")
     size: int = Field(default=35, ge=2, le=1000, description="The most words in a seed's class.")
@@ -46,7 +47,7 @@ class ClassesRequest(Request):
 
 class ProductivityRequest(ClassesRequest, AllScores, Judging):
     classes: GivenTable | None = Field(default=None, description="A table with class and word.")
-    verb: list[Lemma] = Field(default=[], max_length=200, description="By default the basic verbs.")
+    verb: list[Typed] = Field(default=[], max_length=200, description="By default the basic verbs.")
     measure: Measure = Field(default="accept_lvc", description="The score that is put in buckets.")
     development: GivenTable | None = Field(default=None, description="Ratings on which the buckets are fitted.")
     fair_score: float | None = Field(default=None, description="The lowest fair score, in place of ratings.")

@@ -1,20 +1,20 @@
 """Counts with a request's own relations, pattern sets and basic verbs. The formulas are those of sql/measures."""
 
 from collections.abc import Callable, Hashable
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 import duckdb
 import polars as pl
 from pydantic import Field
 
 from lightverb.analysis.pairs import Pairs, open_pairs
+from lightverb.analysis.vectors import Typed
 from lightverb.warehouse.answer import Request
 from lightverb.warehouse.catalog import connect
 from lightverb.warehouse.errors import NotFound, TooLarge
 from lightverb.warehouse.profile import Determiner, Measures, Number, Relation, Voice
 from lightverb.warehouse.snapshot import Snapshot
 
-Lemma = Annotated[str, Field(min_length=1, max_length=10_000)]
 Made = TypeVar("Made")
 
 _KEPT = 8
@@ -27,7 +27,7 @@ def _some(description: str) -> Any:
 
 class Counting(Request):
     relations: list[Relation] | None = _some("The relations that are counted")
-    basic_verbs: list[Lemma] | None = _some("The verbs that ACCEPT_LVC and LVC_SIM score")
+    basic_verbs: list[Typed] | None = _some("The verbs that ACCEPT_LVC and LVC_SIM score")
     pos_voices: list[Voice] | None = _some("The voices of pattern set pos")
     pos_numbers: list[Number] | None = _some("The numbers of pattern set pos")
     pos_determiners: list[Determiner] | None = _some("The determiners of pattern set pos")

@@ -8,13 +8,14 @@ from pydantic import Field
 
 from lightverb.analysis.explore.narrowing import in_subcorpus
 from lightverb.analysis.explore.subcorpus import Where
-from lightverb.analysis.lexicon.counting import Lemma, counted_pairs
+from lightverb.analysis.lexicon.counting import counted_pairs
 from lightverb.analysis.lexicon.examples import pattern_name, patterns_of, sentences_of
 from lightverb.analysis.lexicon.features import verb_frequencies
 from lightverb.analysis.lexicon.scores import MEASURES, AllScores, Measure, with_all_scores
 from lightverb.analysis.lexicon.wordnet import HOW_TO_INSTALL, find_wordnet, require_wordnet
 from lightverb.analysis.measures import MIN_FREQUENCY, above_floors, score_rows
 from lightverb.analysis.pairs import Pairs, open_pairs
+from lightverb.analysis.vectors import Typed
 from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Request
 from lightverb.warehouse.errors import TooLarge
 from lightverb.warehouse.snapshot import Snapshot
@@ -23,7 +24,7 @@ _MOST_SENTENCES = 3 * BATCH_ITEMS
 
 
 class Listing(AllScores):
-    verb: list[Lemma] = Field(default=[], max_length=200, description="Only these verbs.")
+    verb: list[Typed] = Field(default=[], max_length=200, description="Only these verbs.")
     basic_only: bool = Field(default=False, description="Only the basic verbs.")
     sort: Measure | Literal["documents"] = Field(default="lvc_score", description="The order, highest first.")
     min_frequency: int = Field(default=MIN_FREQUENCY, ge=1, le=10**12, description="The fewest instances.")
@@ -44,7 +45,7 @@ class ProposalsRequest(Listing):
 
 
 class RelatedVerbsRequest(Request):
-    noun: list[Lemma] = Field(min_length=1, max_length=1000, description="A noun's lemma, in the corpus or not.")
+    noun: list[Typed] = Field(min_length=1, max_length=1000, description="A noun's lemma, in the corpus or not.")
 
 
 @in_subcorpus

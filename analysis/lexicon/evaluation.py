@@ -11,13 +11,14 @@ from lightverb.analysis.lexicon import plots
 from lightverb.analysis.lexicon.account import summed_up
 from lightverb.analysis.lexicon.class_files import read_classes, same_names
 from lightverb.analysis.lexicon.comparison import BASELINES, Comparison
-from lightverb.analysis.lexicon.counting import Lemma, counted_pairs, select
+from lightverb.analysis.lexicon.counting import counted_pairs, select
 from lightverb.analysis.lexicon.given_table import GivenTable
 from lightverb.analysis.lexicon.ratings import Judging, Ratings, own_column, read_ratings
 from lightverb.analysis.lexicon.scores import MEASURES, AllScores, with_all_scores
 from lightverb.analysis.lexicon.statistics import fit_thresholds
 from lightverb.analysis.measures import score_pairs
 from lightverb.analysis.pairs import Pairs
+from lightverb.analysis.vectors import Typed
 from lightverb.warehouse.answer import Answer, Request
 from lightverb.warehouse.errors import LightverbError, NotFound
 from lightverb.warehouse.profile import Relation
@@ -36,7 +37,7 @@ class EvaluationRequest(AllScores, Judging):
     ratings: GivenTable = Field(description="A table with verb, noun, and rating, label or a column for each rater.")
     development: GivenTable | None = Field(default=None, description="Other ratings, on which buckets are fitted.")
     classes: GivenTable | None = Field(default=None, description="A table with class and word.")
-    measure: list[Lemma] = Field(
+    measure: list[Typed] = Field(
         default=list(MEASURES), min_length=1, max_length=30, description="Measures, or columns of the ratings."
     )
     min_frequency: int = Field(default=0, ge=0, le=10**12, description="Leave out pairs seen less often.")

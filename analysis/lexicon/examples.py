@@ -2,11 +2,10 @@
 
 import polars as pl
 
+from lightverb.analysis.explore.instances import PATTERN
 from lightverb.analysis.lexicon.counting import arguments, select
 from lightverb.analysis.pairs import Pairs
 from lightverb.warehouse.snapshot import Snapshot
-
-PATTERN = ["relation", "marker", "voice", "determiner", "number"]
 
 _PATTERNS = """
     SELECT

@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
+from lightverb.analysis.explore.instances import PATTERN
 from lightverb.analysis.explore.narrowing import in_subcorpus
 from lightverb.analysis.explore.subcorpus import Where
-from lightverb.analysis.lexicon.counting import Lemma, arguments, counted_pairs, select
-from lightverb.analysis.lexicon.examples import PATTERN, patterns_of, sentences_of
+from lightverb.analysis.lexicon.counting import arguments, counted_pairs, select
+from lightverb.analysis.lexicon.examples import patterns_of, sentences_of
 from lightverb.analysis.lexicon.features import verb_frequencies
 from lightverb.analysis.lexicon.lvc_sim import FACTORS, Lenders
 from lightverb.analysis.lexicon.ranking import open_ranking
@@ -17,6 +18,7 @@ from lightverb.analysis.lexicon.scores import MEASURES, AllScores, with_all_scor
 from lightverb.analysis.lexicon.wordnet import find_wordnet
 from lightverb.analysis.measures import score_pairs
 from lightverb.analysis.pairs import Pairs
+from lightverb.analysis.vectors import Typed
 from lightverb.warehouse.answer import Answer
 from lightverb.warehouse.snapshot import Snapshot
 
@@ -46,8 +48,8 @@ _ROWS = pl.Schema({"measure": pl.String, "factor": pl.String, "value": pl.Float6
 
 
 class PairRequest(AllScores):
-    verb: Lemma = Field(description="A verb's lemma, with any particles.")
-    noun: Lemma = Field(description="A noun's lemma.")
+    verb: Typed = Field(description="A verb's lemma, with any particles.")
+    noun: Typed = Field(description="A noun's lemma.")
     where: Where = Field(default=[])
 
 

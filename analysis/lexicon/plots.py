@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import io
-import re
-import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
+from lightverb.analysis.drawing import as_label, as_svg, new_figure
 from lightverb.warehouse.errors import TooLarge
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 _MOST_CELLS = 3000
 _LONGEST_NAME = 30
@@ -37,7 +34,7 @@ def of_evaluation(statistics: pl.DataFrame, curves: pl.DataFrame) -> dict[str, s
 
 def precision_recall(curves: pl.DataFrame) -> str:
     subsets = curves.partition_by("subset")
-    figure = _figure(3.6 * len(subsets) + 1.8, 3.8)
+    figure = new_figure(3.6 * len(subsets) + 1.8, 3.8)
     panels = figure.subplots(1, len(subsets), sharey=True, squeeze=False)[0]
     for axes, subset in zip(panels, subsets, strict=True):
         random, *measures = (curve for curve in subset.iter_slices(11))
@@ -47,9 +44,9 @@ def precision_recall(curves: pl.DataFrame) -> str:
         axes.set(title=_SUBSETS[subset["subset"][0]], xlabel="Recall", xlim=(-0.02, 1.02), ylim=(0, 1.03))
         axes.grid(alpha=0.3)
     panels[0].set_ylabel("Interpolated precision")
-    names = map(_as_text, subsets[0]["measure"].gather_every(11))
+    names = map(_label, subsets[0]["measure"].gather_every(11))
     figure.legend(panels[0].lines, list(names), loc="outside right center", frameon=False)
-    return _svg(figure)
+    return as_svg(figure)
 
 
 def correlation_grid(cells: pl.DataFrame) -> str:
@@ -74,15 +71,13 @@ def _panels(cells: pl.DataFrame, title: str, colours: str) -> str:
         raise TooLarge(f"A plot holds at most {_MOST_CELLS:,} cells. Give fewer verbs, classes or measures.")
     across = min(len(measures), 4 if len(verbs) < 8 else 2)
     down = -(-len(measures) // across)
-    figure = _figure(max(across * (0.62 * len(verbs) + 0.6) + 1.8, 6.5), down * (0.3 * len(labels) + 0.9) + 0.5)
+    figure = new_figure(max(across * (0.62 * len(verbs) + 0.6) + 1.8, 6.5), down * (0.3 * len(labels) + 0.9) + 0.5)
     figure.suptitle(title, fontsize=11)
     for number, measure in enumerate(measures):
         axes = figure.add_subplot(down, across, number + 1)
         _draw_cells(axes, measure, verbs, list(labels), colours)
-        axes.set_yticks(
-            range(len(labels)), [_as_text(name) if number % across == 0 else "" for name in labels.values()]
-        )
-    return _svg(figure)
+        axes.set_yticks(range(len(labels)), [_label(name) if number % across == 0 else "" for name in labels.values()])
+    return as_svg(figure)
 
 
 def _draw_cells(axes: Axes, cells: pl.DataFrame, verbs: list[str], classes: list[str], colours: str) -> None:
@@ -95,25 +90,10 @@ def _draw_cells(axes: Axes, cells: pl.DataFrame, verbs: list[str], classes: list
     edges = np.arange(len(verbs) + 1) - 0.5, np.arange(len(classes) + 1) - 0.5
     axes.pcolormesh(*edges, shades, vmin=0, vmax=1, edgecolors="lightgrey", linewidth=0.5, cmap=colours)
     axes.invert_yaxis()
-    axes.set_xticks(range(len(verbs)), list(map(_as_text, verbs)))
-    axes.set_title(_as_text(cells["measure"][0]), fontsize=10)
+    axes.set_xticks(range(len(verbs)), list(map(_label, verbs)))
+    axes.set_title(_label(cells["measure"][0]), fontsize=10)
     axes.tick_params(length=0)
 
 
-def _figure(width: float, height: float) -> Figure:
-    # Imported here, as it takes half a second. A bare Figure has no global state, so threads may draw at once.
-    from matplotlib.figure import Figure
-
-    return Figure((width, height), layout="constrained")
-
-
-def _as_text(name: str) -> str:
-    """Matplotlib would read what is between dollars as mathematics, and XML has no control characters."""
-    return re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", name[:_LONGEST_NAME]).replace("$", r"\$")
-
-
-def _svg(figure: Figure) -> str:
-    drawn = io.StringIO()
-    with warnings.catch_warnings(action="ignore", category=UserWarning):
-        figure.savefig(drawn, format="svg", metadata={"Date": None})
-    return drawn.getvalue()
+def _label(name: str) -> str:
+    return as_label(name, _LONGEST_NAME)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import stdtr
 
+from lightverb.analysis.resampling import block_sizes, resamples
+
 BUCKETS = ("poor", "fair", "good")
 RECALLS = np.arange(11) / 10
 
 # From how often each item is drawn, in each of many resamples, to the statistic of each.
 Weighted = Callable[[np.ndarray], np.ndarray]
-
-_CELLS_AT_ONCE = 2**20
 
 
 def once(statistic: Weighted, items: int) -> float | None:
@@ -19,14 +19,12 @@ def once(statistic: Weighted, items: int) -> float | None:
     return None if np.isnan(value) else value
 
 
-def interval(statistic: Weighted, items: int, resamples: int, seed: int) -> tuple[float | None, float | None]:
+def interval(statistic: Weighted, items: int, count: int, seed: int) -> tuple[float | None, float | None]:
     """The 95% percentile bootstrap. Equal seeds draw equal resamples, so the intervals of two measures are paired."""
-    generator, step = np.random.default_rng(seed), max(_CELLS_AT_ONCE // items, 1)
     values = [np.empty(0)]
-    for start in range(0, resamples, step):
-        rows = min(step, resamples - start)
-        drawn = generator.integers(items, size=(rows, items)) + items * np.arange(rows)[:, None]
-        values.append(statistic(np.bincount(drawn.ravel(), minlength=rows * items).reshape(rows, items).astype(float)))
+    for drawn in resamples(items, count, np.random.default_rng(seed)):
+        cells = drawn + items * np.arange(len(drawn))[:, None]
+        values.append(statistic(np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)))
     return middle_95(np.concatenate(values))
 
 
@@ -75,10 +73,10 @@ def average_precision(scores: np.ndarray, labels: np.ndarray, weights: np.ndarra
 
 def random_rankings(labels: np.ndarray, count: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The precision curve and the average precision of each of `count` shuffles."""
-    generator, step = np.random.default_rng(seed), max(_CELLS_AT_ONCE // len(labels), 1)
+    generator = np.random.default_rng(seed)
     curves, averages = [], []
-    for start in range(0, count, step):
-        shuffled = generator.permuted(np.tile(labels, (min(step, count - start), 1)), axis=1)
+    for rows in block_sizes(count, len(labels)):
+        shuffled = generator.permuted(np.tile(labels, (rows, 1)), axis=1)
         hits, ranks = shuffled.cumsum(1), np.arange(1, len(labels) + 1)
         curves.append(_interpolated(hits, ranks))
         averages.append(_ratio((shuffled * hits / ranks).sum(1), hits[:, -1]))

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from lightverb.analysis.wordnet_format import Synset, entries, parse_synset, sense_offsets
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.snapshot import Snapshot
 
@@ -16,7 +17,7 @@ Pos = Literal["noun", "verb"]
 
 _FOLDERS = ("/usr/share/wordnet", "/usr/local/WordNet-3.0/dict", "/opt/homebrew/opt/wordnet/dict")
 _FILES = ("index.noun", "index.verb", "data.noun", "data.verb", "cntlist.rev")
-# Lexicographer files, by their numbers in lexnames(5WN).
+# Values of `Synset.topic`.
 _ACT_OR_EVENT = {4, 11}
 _COGNITION_OR_COMMUNICATION = {9, 10}
 _ANIMAL_OR_PERSON = {5, 18}
@@ -31,21 +32,6 @@ _UNLINKED = {
 HOW_TO_INSTALL = (
     "Install it with `apt-get install wordnet-base`, or set WNSEARCHDIR to the dict folder of WordNet 3.0 or 3.1."
 )
-
-
-class _Pointer(NamedTuple):
-    symbol: str
-    offset: int
-    pos: str
-    # The words that it joins, from 1; 0 where it joins whole synsets.
-    source: int
-    target: int
-
-
-class _Synset(NamedTuple):
-    topic: int
-    words: list[str]
-    pointers: list[_Pointer]
 
 
 @dataclass(frozen=True)
@@ -118,34 +104,23 @@ class WordNet:
             ),
         )
 
-    def _verbs(self, lemma: str, sense: _Synset) -> list[str]:
-        return [
-            self._synset(pointer.offset, "verb").words[pointer.target - 1]
-            for pointer in sense.pointers
-            if (pointer.symbol, pointer.pos) == ("+", "v") and sense.words[pointer.source - 1] == lemma
-        ]
+    def _verbs(self, lemma: str, sense: Synset) -> list[str]:
+        links = (link for word, link in sense.links_to_verbs if word == lemma)
+        return [self._synset(link.offset, "verb").words[link.target - 1] for link in links]
 
-    def _senses(self, lemma: str, pos: Pos) -> list[tuple[_Synset, float]]:
+    def _senses(self, lemma: str, pos: Pos) -> list[tuple[Synset, float]]:
         """Each with its share of the word's uses. Untagged senses still count, the earlier for more."""
-        fields = self._index[pos].get(lemma, "").split()
-        offsets = fields[-int(fields[1]) :] if fields else []
+        offsets = sense_offsets(self._index[pos][lemma]) if lemma in self._index[pos] else []
         weights = [self._tagged[lemma, pos, number] + 1 / number for number in range(1, len(offsets) + 1)]
-        return [(self._synset(int(at), pos), w / sum(weights)) for at, w in zip(offsets, weights, strict=True)]
+        return [(self._synset(at, pos), w / sum(weights)) for at, w in zip(offsets, weights, strict=True)]
 
-    def _follow(self, synset: _Synset, symbol: str, pos: Pos) -> list[_Synset]:
+    def _follow(self, synset: Synset, symbol: str, pos: Pos) -> list[Synset]:
         return [self._synset(pointer.offset, pos) for pointer in synset.pointers if pointer.symbol == symbol]
 
-    def _synset(self, offset: int, pos: Pos) -> _Synset:
-        """The format is that of wndb(5WN)."""
-        data = self._data[pos]
-        fields = data[offset : data.index(b"|", offset)].decode().split()
-        end = 4 + 2 * int(fields[3], 16)
-        pointers = (fields[at : at + 4] for at in range(end + 1, end + 1 + 4 * int(fields[end]), 4))
-        return _Synset(
-            int(fields[1]),
-            [word.lower() for word in fields[4:end:2]],
-            [_Pointer(symbol, int(to), kind, *divmod(int(words, 16), 256)) for symbol, to, kind, words in pointers],
-        )
+    def _synset(self, offset: str, pos: Pos) -> Synset:
+        """With its words in lower case. An offset is a place in the data file, in bytes."""
+        data, start = self._data[pos], int(offset)
+        return parse_synset(data[start : data.index(b"|", start)].decode().lower())
 
 
 def find_wordnet(snapshot: Snapshot, corpus: str) -> WordNet | None:
@@ -170,8 +145,7 @@ def _opened(folder: Path) -> WordNet:
 
 
 def _by_first_word(path: Path) -> dict[str, str]:
-    """The licence at the top is indented."""
-    return dict(line.split(" ", 1) for line in path.read_text("utf-8").splitlines() if line[:1].strip())
+    return {line.partition(" ")[0]: line for _, line in entries(path)}
 
 
 def _spelled(lemma: str) -> str:

@@ -1,15 +1,16 @@
 """The constructions in their sentences (the paper's section 6.2), and the controls of that comparison."""
 
-import zlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from lightverb.analysis.resampling import own_generator
 from lightverb.analysis.study.brunner_munzel import BrunnerMunzel, brunner_munzel
-from lightverb.analysis.study.isolation import ROLES, Found, frame
-from lightverb.analysis.study.sentences import construction_names
+from lightverb.analysis.study.found_pairs import ROLES, Found, construction_names
+from lightverb.analysis.study.isolation import frame
 from lightverb.analysis.study.statistics import POLICIES, benjamini_hochberg, beyond, bonferroni, summarise
 
 # The paper's comparison comes first.
@@ -43,9 +44,8 @@ def study_context(
             own.filter(status="ok").join(other, ["document", "sentence"], how="anti", maintain_order="left")
             for own, other in (found, found[::-1])
         )
-        # A pair's result does not depend on which other pairs are studied.
-        own_seed = [seed, zlib.crc32(" ".join(named.values()).encode())]
-        tests += [named | test for test in _compare(lvc, fvc, analyses, permutations, own_seed)]
+        new_generator = partial(own_generator, seed, " ".join(named.values()))
+        tests += [named | test for test in _compare(lvc, fvc, analyses, permutations, new_generator)]
         if short := [
             _shortage(*side)
             for side in zip(construction_names(pair), found, (lvc, fvc), strict=True)
@@ -55,7 +55,7 @@ def study_context(
     progress(len(pairs), len(pairs))
 
     families = pl.DataFrame(tests, _TESTS).partition_by("analysis", "policy", maintain_order=True)
-    corrected = pl.concat(map(corrected_family, families))
+    corrected = pl.concat(map(_corrected, families))
     usable = sentences.filter(status="ok")
     return {
         "tests": corrected,
@@ -67,7 +67,7 @@ def study_context(
     }
 
 
-def corrected_family(tests: pl.DataFrame) -> pl.DataFrame:
+def _corrected(tests: pl.DataFrame) -> pl.DataFrame:
     """With both corrections, over the tests that have a p."""
     p = tests["p"].to_numpy()
     ran, columns = ~np.isnan(p), {}
@@ -96,7 +96,11 @@ def match_lengths(first: np.ndarray, second: np.ndarray, random: np.random.Gener
 
 
 def _compare(
-    lvc: pl.DataFrame, fvc: pl.DataFrame, analyses: Sequence[str], permutations: int, seed: Sequence[int]
+    lvc: pl.DataFrame,
+    fvc: pl.DataFrame,
+    analyses: Sequence[str],
+    permutations: int,
+    new_generator: Callable[[], np.random.Generator],
 ) -> Iterator[dict[str, Any]]:
     for analysis in analyses:
         column = "mean" if analysis == "mean" else "sum"
@@ -105,7 +109,7 @@ def _compare(
         for policy, iqrs in POLICIES.items():
             first, second = (rows.filter(pl.Series(~beyond(rows[column].to_numpy(), iqrs))) for rows in (lvc, fvc))
             if (sizes := (first.height, second.height)) not in known:
-                random = np.random.default_rng(seed)
+                random = new_generator()
                 if analysis == "length-matched":
                     kept = match_lengths(first["words"].to_numpy(), second["words"].to_numpy(), random)
                     first, second = first.filter(pl.Series(kept[0])), second.filter(pl.Series(kept[1]))

@@ -1,6 +1,5 @@
 """The report's figures, as SVG."""
 
-import io
 import warnings
 from collections.abc import Callable
 
@@ -9,8 +8,8 @@ import numpy as np
 import polars as pl
 import scipy
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
+from lightverb.analysis.drawing import as_label, as_svg, new_figure
 from lightverb.analysis.study.duration import Study
 
 _BLUE, _ORANGE, _GREEN, _GREY = "#0072b2", "#d55e00", "#009e73", "#666666"
@@ -18,13 +17,13 @@ _STYLE = {
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    # The browser draws the text, in any script; a word with $ is not a formula; and a run gives the same bytes.
+    # The browser draws the text, in any script, and a run gives the same bytes.
     "svg.fonttype": "none",
-    "text.parse_math": False,
     "svg.hashsalt": "lightverb",
     "legend.frameon": False,
 }
 _LABELLED_WORDS = 40
+_LONGEST_LABEL = 40
 _PAIRS_SHOWN = 40
 _VERBS_SHOWN = 10
 
@@ -44,10 +43,9 @@ def draw_figures(study: Study) -> dict[str, bytes]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # pyright: ignore[reportArgumentType]
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         for name, draw in wanted.items():
-            figure, sink = Figure(figsize=(8, 4), layout="constrained"), io.BytesIO()
+            figure = new_figure(8, 4)
             draw(figure.subplots(), study)
-            figure.savefig(sink, format="svg", metadata={"Date": None, "Creator": None})
-            drawn[name] = sink.getvalue()
+            drawn[name] = as_svg(figure).encode()
     return drawn
 
 
@@ -58,8 +56,7 @@ def _axis_name(study: Study) -> str:
 
 
 def _label(word: str) -> str:
-    """SVG is XML, which has no control characters."""
-    return "".join(character if character.isprintable() else " " for character in word)[:40]
+    return as_label(word, _LONGEST_LABEL)
 
 
 def _scale(axes: Axes, study: Study) -> None:

@@ -4,7 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import polars as pl
@@ -13,15 +13,14 @@ from pydantic import Field
 
 from lightverb.analysis.scales import Scale, ScaleRequest, directions_without_one, make_scale
 from lightverb.analysis.space import Space, open_space
+from lightverb.analysis.study.found_pairs import ROLES, Found, find_pairs
 from lightverb.analysis.study.pairs import MAX_CATEGORIES, StudyPair, paper_pairs
 from lightverb.analysis.study.random_nouns import RandomNouns, random_nouns
 from lightverb.analysis.study.statistics import EXTREME_IQRS, OUTLIER_IQRS, beyond, paired_test, summarise
-from lightverb.analysis.words import Word, split_word
 from lightverb.warehouse.answer import Answer
 from lightverb.warehouse.errors import LightverbError, TooLarge
 from lightverb.warehouse.snapshot import Snapshot
 
-ROLES = {"light_verb": "VERB", "noun": "NOUN", "full_verb": "VERB"}
 # The column of `scores` that each composition sets against the full verb.
 COMPOSITIONS = {"sum": "lvc_sum", "mean": "lvc_mean", "noun alone": "noun_score"}
 TableName = Literal["tests", "scores", "summary", "groups", "random_nouns", "stability", "unscored"]
@@ -41,14 +40,6 @@ class IsolationRequest(IsolationSettings):
 
 class IsolationBatch(IsolationRequest):
     items: list[StudyPair] = Field(min_length=1, max_length=2000, description="Your own pairs.")
-
-
-class Found(NamedTuple):
-    """A pair's light verb, noun and full verb."""
-
-    words: Sequence[Word]
-    rows: Sequence[int]
-    categories: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -120,41 +111,9 @@ def study_isolation(
     return Isolation(scored, tables, null)
 
 
-def find_pairs(space: Space, pairs: Sequence[StudyPair]) -> tuple[list[Found], pl.DataFrame]:
-    """The pairs whose three words have vectors; and the others, each with the reason."""
-    typed = [_with_pos(getattr(pair, role), pos) for pair in pairs for role, pos in ROLES.items()]
-    words, rows = space.find(typed)
-    scored: dict[tuple[str, ...], Found] = {}
-    unscored = []
-    for index, pair in enumerate(pairs):
-        own = slice(3 * index, 3 * index + 3)
-        found = Found(words[own], rows[own].tolist(), pair.categories)
-        faults = [_fault(space, *word) for word in zip(ROLES, found.words, found.rows, strict=True)]
-        key = tuple(word.name for word in found.words)
-        if reason := "; ".join(filter(None, faults)) or (key in scored and "it repeats an earlier pair"):
-            unscored.append((pair.light_verb, pair.noun, pair.full_verb, reason))
-        else:
-            scored[key] = found
-    return list(scored.values()), pl.DataFrame(unscored, dict.fromkeys([*ROLES, "reason"], pl.String), orient="row")
-
-
 def frame(rows: Sequence[dict[str, Any]]) -> pl.DataFrame:
     """A column with no value is a statistic that was never defined."""
     return pl.DataFrame(rows, infer_schema_length=None).with_columns(pl.col(pl.Null).cast(pl.Float64))
-
-
-def _with_pos(typed: str, pos: str) -> str:
-    """The column gives the part of speech: a bare `kiss` would mean the commoner of noun and verb."""
-    typed = " ".join(typed.split())
-    return typed if not typed or split_word(typed)[1] else f"{typed}_{pos}"
-
-
-def _fault(space: Space, role: str, word: Word, row: int) -> str | None:
-    if not word.typed:
-        return f"its {role} is empty"
-    if row < 0:
-        return f"{word.name} has no vector: {space.why_unknown(word)}"
-    return None if space.norms[row] else f"{word.name} has a vector of zeros"
 
 
 def _project(space: Space, direction: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -5,8 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
+from lightverb.warehouse.answer import Request
 from lightverb.warehouse.errors import BadFile
 from lightverb.warehouse.table_header import header_key
 from lightverb.warehouse.tables import load_table
@@ -26,9 +27,7 @@ _COLUMNS = {
 Text = Annotated[str, Field(max_length=_LONGEST)]
 
 
-class StudyPair(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class StudyPair(Request):
     light_verb: Text
     noun: Text
     full_verb: Text

@@ -10,10 +10,9 @@ from pydantic import Field, model_validator
 
 from lightverb.analysis.scales import Scale
 from lightverb.analysis.space import Space
-from lightverb.analysis.study.isolation import Found
+from lightverb.analysis.study.found_pairs import Found, construction_names
 from lightverb.warehouse.answer import Request
 from lightverb.warehouse.catalog import connect
-from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.snapshot import Snapshot
 
 _VIEWS = ("construction_uses", "tokens", "cleansed_words")
@@ -36,18 +35,10 @@ class SentenceSettings(Request):
         return self
 
 
-def construction_names(pair: Found) -> tuple[str, str]:
-    """Of the light verb construction and of the full verb."""
-    light, noun, full = (word.lemma for word in pair.words)
-    return f"{light} {noun}", full
-
-
 def project_sentences(
     snapshot: Snapshot, space: Space, scale: Scale, pairs: Sequence[Found], settings: SentenceSettings
 ) -> pl.DataFrame:
     """One row per construction and sentence. `status` is ok, or else says why the sentence is left out."""
-    if "construction_uses" not in snapshot.definitions:
-        raise NotFound("The release that built this snapshot had no construction_uses. `lightverb sync` adds it.")
     wanted = set()
     for pair in pairs:
         (lvc, fvc), (light, noun, full) = construction_names(pair), (word.lemma for word in pair.words)

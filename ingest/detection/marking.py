@@ -2,7 +2,7 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from importlib import metadata
@@ -10,6 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 import polars as pl
+import pyarrow as pa
 
 from lightverb.analysis.detector.language import Language
 from lightverb.analysis.detector.mentions import MENTIONS, find_mentions
@@ -24,7 +25,7 @@ BUILT_IN_TAGGER = "built-in"
 # Each row repeats its sentence, so the listing grows with the square of its length.
 LISTED_TOKENS = 5000
 _SPAN = pl.Struct({"start": pl.Int64, "end": pl.Int64})
-LISTED = pl.Schema(
+_LISTED = pl.Schema(
     {name: kind for name, kind in MENTIONS.items() if name != "document"}
     | {"sentence_id": pl.String, "spans": pl.List(_SPAN), "sentence_text": pl.String}
 )
@@ -58,8 +59,13 @@ class Marked:
         for positions, forms, words in rows["positions", "form", "words"].iter_rows():
             starts = [0, *accumulate(map(len, words))]
             spans.append([{"start": starts[p - 1], "end": starts[p - 1] + len(forms[p - 1])} for p in positions])
-        rows = rows.with_columns(sentence="number", sentence_id="name", spans=pl.Series(spans, dtype=LISTED["spans"]))
-        return rows.select(pl.col(name).cast(kind) for name, kind in LISTED.items())
+        rows = rows.with_columns(sentence="number", sentence_id="name", spans=pl.Series(spans, dtype=_LISTED["spans"]))
+        return rows.select(pl.col(name).cast(kind) for name, kind in _LISTED.items())
+
+
+def listing(marked: Iterable[Marked]) -> pa.Table:
+    rows = pl.concat([pl.DataFrame(schema=_LISTED), *(batch.listed() for batch in marked)])
+    return rows.to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
 def choose_tagger(model: Model, asked: str | None) -> str:

@@ -5,11 +5,10 @@ import tempfile
 from pathlib import Path
 from typing import Literal, Self
 
-import polars as pl
 from pydantic import Field, model_validator
 
 from lightverb.analysis.detector.model_file import parse_model, read_model, shipped_model
-from lightverb.ingest.detection.marking import LISTED, choose_tagger, mark
+from lightverb.ingest.detection.marking import choose_tagger, listing, mark
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers import conllu
 from lightverb.warehouse.answer import Answer, Request
@@ -62,8 +61,7 @@ def detect(snapshot: Snapshot, request: DetectRequest) -> Answer:
         "notes": notes,
         "sentences": [text for batch in marked for text in batch.sentences()["sentence_text"]],
     }
-    rows = pl.concat([pl.DataFrame(schema=LISTED), *(batch.listed() for batch in marked)])
-    return Answer(snapshot.id, rows.to_arrow(compat_level=pl.CompatLevel.oldest()), settings)
+    return Answer(snapshot.id, listing(marked), settings)
 
 
 def pasted_piece(content: bytes, folder: Path, label: str) -> Piece:

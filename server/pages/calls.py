@@ -46,12 +46,12 @@ def call(
 
     If the page was asked for this call's download, that is sent instead, with the parameters `in_download` changed.
     """
-    made = Call(name or route.rpartition("/")[2], _endpoint(route, method), _filled(given or {}))
+    made = Call(name or route.rpartition("/")[2], _endpoint(route, method), filled(given or {}))
     is_download = request.values.get("download") == made.name
     try:
         if is_download:
             whole = _endpoint(in_download.pop("export", route), method)
-            abort(_download(made.name, whole, _filled(made.given | in_download)))
+            abort(_download(made.name, whole, filled(made.given | in_download)))
         answer = _run(made.endpoint, made.given, "json")
         if isinstance(answer, Answer):
             made.rows, made.settings = plain_rows(answer.rows), {**answer.settings, "truncated": answer.truncated}
@@ -74,8 +74,9 @@ def listed(name: str) -> list[str]:
     return [value.strip() for value in request.values.getlist(name) if value.strip()]
 
 
-def _filled(given: dict[str, Any]) -> dict[str, Any]:
-    given = given | {"snapshot": request.values.get("snapshot")}
+def filled(given: dict[str, Any]) -> dict[str, Any]:
+    """The parameters that are not empty, in the page's snapshot unless they name another."""
+    given = given | {"snapshot": given.get("snapshot", request.values.get("snapshot"))}
     return {name: value for name, value in given.items() if value not in (None, "", [])}
 
 

@@ -3,11 +3,12 @@
 from flask import g, redirect, request
 from flask.typing import ResponseReturnValue
 
+from lightverb.analysis.explore.instances import PATTERN_AND_SET
 from lightverb.server.pages.calls import asked, call
 from lightverb.server.pages.display import link, page
 from lightverb.server.pages.metadata import offered
 from lightverb.server.pages.plots import scatter, share_axis
-from lightverb.server.pages.search_views import PATTERN, breakdown_of, lines_of
+from lightverb.server.pages.search_views import breakdown_of, lines_of
 from lightverb.warehouse.answer import BATCH_ITEMS
 
 _RANKED_ROWS = 300
@@ -77,7 +78,8 @@ def pair() -> ResponseReturnValue:
         items = [{"verb": found["verb"], "noun": row["noun"]} for row in nouns[:10]]
         scored = call("measures", {"items": items, "where": given["where"]}, name="neighbour-scores", method="POST")
         context |= {
-            "lines": lines_of(given | asked(*PATTERN) | {"context": 200}, _SENTENCES),
+            "lines": lines_of(given | asked(*PATTERN_AND_SET) | {"context": 200}, _SENTENCES),
+            "chosen": [name for name in PATTERN_AND_SET if name in request.args],
             "spread": spread,
             "by": by,
             "axis": share_axis(spread.rows if spread else [], "per_million", "upper"),

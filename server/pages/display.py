@@ -5,7 +5,7 @@ from typing import Any
 from flask import g, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from lightverb.server.pages.calls import Call, listed
+from lightverb.server.pages.calls import Call, filled, listed
 from lightverb.warehouse.answer import to_json
 
 # The server reads a request line of up to 8,190 bytes.
@@ -20,8 +20,7 @@ def page(template: str, main: Call | None, **context: Any) -> ResponseReturnValu
 
 def link(view: str, /, **given: Any) -> str:
     """To another view, in the same corpus, subcorpus and snapshot."""
-    given = {"corpus": g.corpus, "where": listed("where"), "snapshot": request.values.get("snapshot")} | given
-    return url_for(f"pages.{view}", **{name: value for name, value in given.items() if value not in (None, "", [])})
+    return url_for(f"pages.{view}", **filled({"corpus": g.corpus, "where": listed("where")} | given))
 
 
 def here(**changed: Any) -> str:

@@ -8,13 +8,13 @@ from flask import g, request
 from flask.typing import ResponseReturnValue
 
 from lightverb.analysis.explore.cql import quoted
+from lightverb.analysis.explore.instances import PATTERN_AND_SET
 from lightverb.server.pages.calls import Call, asked, call, listed
 from lightverb.server.pages.display import link, page
 from lightverb.server.pages.metadata import offered
 from lightverb.server.pages.plots import share_axis
 from lightverb.warehouse.answer import BATCH_ITEMS
 
-PATTERN = ("relation", "marker", "voice", "determiner", "number", "pattern_set")
 _LISTS = ("relation", "voice", "determiner", "number", "pos")
 _FLOORS = ("min_frequency", "min_documents")
 _ROWS = 50
@@ -23,7 +23,7 @@ _MOST_FIELDS = 100
 
 def concordance() -> ResponseReturnValue:
     is_query = bool(request.args.get("query", "").strip())
-    search = asked("query", "match") if is_query else asked("verb", "noun", "detected", *PATTERN)
+    search = asked("query", "match") if is_query else asked("verb", "noun", "detected", *PATTERN_AND_SET)
     if not any(search.get(name) for name in ("query", "verb", "noun", "detected")):
         return page("concordance.html", None, offered=offered())
     lines = lines_of(search | asked("sort", "sample", "seed", "context"))
