@@ -9,6 +9,7 @@ from lightverb.warehouse.answer import plain_rows
 from lightverb.warehouse.query import run_query
 from lightverb.warehouse.validation import validated
 
+ALL = {"min_frequency": 1, "min_documents": 0, "limit": 100_000}
 COLUMNS = ("form", "lemma", "pos", "head", "deprel", "feats")
 
 

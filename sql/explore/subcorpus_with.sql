@@ -4,9 +4,9 @@
 -- parameters: conditions
 WITH asked AS (
     SELECT
-        regexp_extract(condition, '(?s)^(.+?)(!=|>=|<=|=|<|>|~)(.*)', ['field', 'sign', 'wanted']) AS parts,
+        regexp_extract(condition, '(?s)^(.+?)(!=|>=|<=|==?|<|>|~)(.*)', ['field', 'sign', 'wanted']) AS parts,
         trim(parts['field']) AS field,
-        parts['sign'] AS sign,
+        replace(parts['sign'], '==', '=') AS sign,
         trim(parts['wanted']) AS wanted,
         CASE sign WHEN '=' THEN field ELSE condition END AS demand
     FROM unnest(conditions::VARCHAR[]) AS listed (condition)
@@ -16,7 +16,8 @@ compared AS (
     SELECT
         corpus, document, sentence, demand, sign, wanted, value,
         coalesce(
-            try_cast(value AS DOUBLE) - try_cast(wanted AS DOUBLE),
+            -- Data frames write nan for a missing value, and DuckDB holds it greater than any number.
+            CASE WHEN isfinite(try_cast(value AS DOUBLE)) THEN try_cast(value AS DOUBLE) - try_cast(wanted AS DOUBLE) END,
             try_cast(value[:10] AS DATE) - try_cast(wanted AS DATE)
         ) AS excess
     FROM stored_sentences

@@ -2,20 +2,7 @@
 -- A sentence that comes twice, as in two overlapping corpora, counts once, and is marked where either copy is.
 --
 -- parameters: counted
-WITH codes AS (
-    SELECT corpus, document, sentence, position, unnest(string_split(mwe, ';')) AS code
-    FROM tokens
-    WHERE mwe <> '*'
-),
-
-constructions AS (
-    SELECT corpus, document, sentence, list(position) AS positions
-    FROM codes
-    GROUP BY corpus, document, sentence, split_part(code, ':', 1)
-    HAVING bool_or(split_part(code, ':', 2) LIKE 'LVC%')
-),
-
-annotated AS (
+WITH annotated AS (
     SELECT DISTINCT corpus, document, sentence
     FROM tokens
     WHERE mwe IS NOT NULL
@@ -27,7 +14,7 @@ judged AS (
     JOIN profile_measures USING (corpus)
     JOIN annotated USING (corpus, document, sentence)
     JOIN stored_sentences USING (corpus, document, sentence)
-    LEFT JOIN constructions USING (corpus, document, sentence)
+    LEFT JOIN gold_mentions USING (corpus, document, sentence)
     WHERE list_contains(counted_relations(counted, relations), relation)
     GROUP BY corpus, verb, noun, fingerprint, verb_position, noun_position
 )

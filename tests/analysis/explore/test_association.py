@@ -4,7 +4,7 @@ import association_measures.measures as peer
 import numpy as np
 import pandas as pd
 import pytest
-from exploring import ask, select
+from exploring import ALL, ask, select
 from support import conllu, ingest, write
 
 from lightverb.analysis.explore.association import MEASURES, Table
@@ -14,8 +14,6 @@ from lightverb.analysis.explore.keyness import keyness
 from lightverb.analysis.explore.sketch import sketch
 from lightverb.warehouse.errors import LightverbError, NotFound
 from lightverb.warehouse.store import Warehouse
-
-ALL = {"min_frequency": 1, "min_documents": 0, "limit": 100_000}
 
 
 def assert_same(rows, defined, *key):

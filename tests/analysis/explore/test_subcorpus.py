@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from exploring import ask, random_corpus, select
+from exploring import ALL, ask, random_corpus, select
 from scipy.stats import bootstrap
 from support import conllu, ingest, write
 
@@ -18,8 +18,6 @@ from lightverb.warehouse.catalog import connect
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import LightverbError, TooSlow
 from lightverb.warehouse.store import Warehouse
-
-ALL = {"min_frequency": 1, "min_documents": 0, "limit": 10_000}
 
 
 def assert_as_if_ingested(whole, alone, corpus, where, verb, noun, field):
@@ -75,6 +73,7 @@ def number(text):
             ["genre=blog", "genre=quote", "age!=9"],
             lambda m: m.get("genre") in ("blog", "quote") and m.get("age") != "9",
         ),
+        (["genre==blog"], lambda m: m.get("genre") == "blog"),
         (["genre="], lambda m: "genre" not in m),
         (["age>=23", "age<41"], lambda m: 23 <= number(m.get("age")) < 41),
         (["genre~t.*|b.*", "decade=1990"], lambda m: m.get("genre") in ("talk", "blog") and m["year"][:3] == "199"),
@@ -105,6 +104,15 @@ def test_conditions_agree_with_sql_and_with_a_direct_reading(small, sentences, w
 def test_a_mistaken_condition_is_an_error_not_an_empty_answer(small, where, message):
     with pytest.raises(LightverbError, match=message):
         ask(measures, small, where=where)
+
+
+def test_nan_and_inf_are_no_numbers_in_sql_either(tmp_path):
+    text = "".join(f"# age = {age}\n{conllu('take/take/VERB')}" for age in ("nan", "inf", "30", "10"))
+    ingest(tmp_path / "w", write(tmp_path / "a.conllu", text))
+    store = Warehouse(tmp_path / "w")
+    defined = select(store, "FROM subcorpus_with(['age>=20'])")
+    found, _ = ask(export, store, word="take", where=["age>=20"])
+    assert [row["sentence"] for row in defined] == [row["sentence"] for row in found] == [3]
 
 
 def test_a_comparison_says_what_it_leaves_out(small):

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import scipy.stats
+from labelled import cupt
 from sklearn.metrics import average_precision_score, cohen_kappa_score
 from support import ingest, run, write
 
@@ -201,17 +202,9 @@ def test_too_long_a_bootstrap_is_refused(post):
 
 
 def test_a_pair_is_an_lvc_when_most_occurrences_are_marked(tmp_path):
-    def cupt(subject, noun, verb_mark, noun_mark):
-        tokens = [
-            (subject, "PRON", 2, "nsubj", "_" if verb_mark == "_" else "*"),
-            ("take", "VERB", 0, "root", verb_mark),
-        ]
-        tokens.append((noun, "NOUN", 2, "obj", noun_mark))
-        lines = [
-            f"{n}\t{w}\t{w}\t{pos}\t_\t_\t{head}\t{rel}\t_\t_\t{mark}\n"
-            for n, (w, pos, head, rel, mark) in enumerate(tokens, 1)
-        ]
-        return "".join(lines) + "\n"
+    def marked(subject, noun, verb_mark, noun_mark):
+        blank = "_" if verb_mark == "_" else "*"
+        return f"{subject}/_/PRON/2/nsubj/{blank} take/_/VERB/0/root/{verb_mark} {noun}/_/NOUN/2/obj/{noun_mark}"
 
     sentences = [
         *(("I", "walk", "1:LVC.full", "1"), ("we", "walk", "1:VID;2:LVC.cause", "1;2"), ("you", "walk", "*", "*")),
@@ -219,12 +212,18 @@ def test_a_pair_is_an_lvc_when_most_occurrences_are_marked(tmp_path):
         *(("I", "walk", "*", "*"), ("they", "walk", "_", "_")),
         *(("I", "look", "1:LVC.full", "1"), ("we", "look", "*", "*")),
         *(("I", "place", "1:VID", "1"), ("I", "bus", "1:LVC.full", "2:LVC.full")),
+        # As the detector reads them too.
+        *(("I", "nap", "1:lvc.full", "1"), ("we", "nap", "1:VID;~2:LVC.full", "2")),
     ]
-    ingest(tmp_path / "w", write(tmp_path / "gold.cupt", "".join(cupt(*sentence) for sentence in sentences)))
+    ingest(
+        tmp_path / "w",
+        write(tmp_path / "gold.cupt", cupt(*(marked(*sentence) for sentence in sentences)).replace("~", " ")),
+    )
     rows = gold_labels(Warehouse(tmp_path / "w").snapshot(), "c", LabelsRequest()).rows.to_pylist()
     assert [tuple(row.values())[1:] for row in rows] == [
         ("bus", 1, 0, False),
         ("look", 2, 1, False),
+        ("nap", 2, 2, True),
         ("place", 1, 0, False),
         ("walk", 3, 2, True),
     ]
