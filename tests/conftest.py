@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from labelled import trained
 from support import SAMPLE, ingest
 
+from lightverb.analysis.detector.model_file import save_model
 from lightverb.server.app import create_app
 from lightverb.warehouse.store import Warehouse
 
@@ -61,6 +63,13 @@ def ewt(built, shared):
 @pytest.fixture(scope="session")
 def gum(built, shared):
     return built("gum", shared / "data/gum")
+
+
+@pytest.fixture
+def model(tmp_path):
+    """The path of a small trained detector."""
+    save_model(trained(), tmp_path / "m.lvc")
+    return str(tmp_path / "m.lvc")
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,10 @@ import json
 
 import conllu
 import pytest
-from labelled import HEADER, corpus_text, cupt, phrase, trained
+from labelled import HEADER, corpus_text, cupt, phrase
 from support import invoke, write
 
-from lightverb.analysis.detector.model_file import load_model, save_model
+from lightverb.analysis.detector.model_file import load_model
 from lightverb.warehouse.errors import LightverbError
 
 ODD = (
@@ -29,12 +29,6 @@ def lightverb(*arguments, **options):
 def score(*arguments):
     rows = json.loads(lightverb("detector", "evaluate", *arguments, "--format", "json"))
     return {row["subset"]: row for row in rows if row["basis"] == "mwe"}
-
-
-@pytest.fixture
-def model(tmp_path):
-    save_model(trained(), tmp_path / "m.lvc")
-    return tmp_path / "m.lvc"
 
 
 def test_detect_adds_one_column_and_changes_nothing_else(tmp_path, model):

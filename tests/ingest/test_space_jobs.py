@@ -4,12 +4,10 @@ import struct
 
 import numpy as np
 import pytest
-from support import SMALL_SPACES, conllu, ingest, random_document, write
-from typer.testing import CliRunner
+from support import SMALL_SPACES, conllu, ingest, invoke, random_document, write
 
 from lightverb.analysis.space import open_space
 from lightverb.analysis.word2vec import is_binary, read_word2vec, write_word2vec
-from lightverb.cli.main import app
 from lightverb.ingest.space_jobs import Place, build_space, drop_space, import_space
 from lightverb.ingest.sync import sync
 from lightverb.warehouse.errors import BadFile, LightverbError
@@ -149,10 +147,7 @@ def test_faulty_files(tmp_path, data, binary, message):
 
 def test_the_commands(warehouse, tmp_path):
     def command(*arguments):
-        given = ["vectors", *arguments, "--corpus", "c", "--warehouse", warehouse.root]
-        done = CliRunner().invoke(app, list(map(str, given)), catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return done
+        return invoke("vectors", *arguments, "--corpus", "c", warehouse=warehouse.root)
 
     command("build", "similarity")
     command("export", tmp_path / "v.bin", "--space", "similarity")

@@ -4,7 +4,7 @@ import json
 
 import pyarrow as pa
 import pytest
-from support import run
+from support import invoke, run
 
 from lightverb.server.app import create_app
 from lightverb.warehouse.settings import ServerSettings
@@ -53,14 +53,10 @@ def test_the_server_stops_a_query_at_its_own_limit(sample):
         ("measures --where genre=blog --min-frequency 1", "measures?where=genre=blog&min_frequency=1"),
     ],
 )
-def test_a_command_gives_what_its_route_gives(sample, client, capfd, command, route):
-    from lightverb.cli.main import app
-
-    arguments = [*command.split(), "--corpus", "sample", "--warehouse", str(sample.root)]
-    app([*arguments, "--format", "json"], standalone_mode=False)
-    assert json.loads(capfd.readouterr().out) == client.get(f"{API}/{route}").json["rows"] != []
-    app(arguments, standalone_mode=False)
-    assert "---" in capfd.readouterr().out
+def test_a_command_gives_what_its_route_gives(sample, client, command, route):
+    arguments = [*command.split(), "--corpus", "sample", "--warehouse", sample.root]
+    assert json.loads(invoke(*arguments, "--format", "json").stdout) == client.get(f"{API}/{route}").json["rows"] != []
+    assert "---" in invoke(*arguments).stdout
 
 
 def test_the_command_line_shows_where_a_query_fails(sample):

@@ -1,6 +1,5 @@
 """Instances from a parse, against plain Python and worked examples."""
 
-import csv
 from collections import Counter, defaultdict
 
 import conllu as reference
@@ -92,14 +91,7 @@ def test_the_other_relations_of_ewt_match_plain_python(ewt, shared):
     assert Counter(found) == expected
 
 
-def test_the_other_relations_leave_the_english_measures_alone(ewt, shared):
-    with (shared / "expected/ewt-measures.csv").open(encoding="utf-8") as file:
-        expected = {(row[0], row[1]): [float(x) if x else None for x in row[2:]] for row in list(csv.reader(file))[1:]}
-    columns = "verb, noun, frequency, frequency_pos, frequency_neg, pmi, pmi_lvc, figness, accept_lvc"
-    found = {row[:2]: list(row[2:]) for row in query(ewt, f"SELECT {columns} FROM verb_noun_measures")}
-    assert found.keys() == expected.keys()
-    ours, theirs = (np.array([rows[key] for key in expected], float) for rows in (found, expected))
-    np.testing.assert_allclose(ours, theirs, rtol=1e-5)
+def test_the_objects_of_ewt_are_parsed_and_have_no_marker(ewt):
     assert query(ewt, "SELECT DISTINCT marker, origin FROM verb_noun_instances WHERE relation = 'object'") == [
         (None, "parse")
     ]

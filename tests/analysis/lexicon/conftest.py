@@ -54,24 +54,23 @@ def api(warehouse):
     app.extensions["lightverb"].sandbox.close()
 
 
-@pytest.fixture(scope="session")
-def get(api):
+def asking(method, place):
     def ask(route, status=200, **parameters):
-        response = api.get(f"/v1/corpora/c/{route}", query_string=parameters)
+        response = method(f"/v1/corpora/c/{route}", **{place: parameters})
         assert response.status_code == status, response.text
         return response.json
 
     return ask
+
+
+@pytest.fixture(scope="session")
+def get(api):
+    return asking(api.get, "query_string")
 
 
 @pytest.fixture(scope="session")
 def post(api):
-    def ask(route, status=200, **body):
-        response = api.post(f"/v1/corpora/c/{route}", json=body)
-        assert response.status_code == status, response.text
-        return response.json
-
-    return ask
+    return asking(api.post, "json")
 
 
 @pytest.fixture

@@ -12,12 +12,6 @@ from lightverb.warehouse.store import Warehouse
 MENTIONS = "FROM lvc_mentions ORDER BY ALL"
 
 
-@pytest.fixture
-def model(tmp_path):
-    save_model(trained(), tmp_path / "m.lvc")
-    return str(tmp_path / "m.lvc")
-
-
 def looked_at(report):
     return [note.split()[4] for note in report.notes if note.startswith("Looked")]
 
