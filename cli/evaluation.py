@@ -5,9 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from lightverb.cli.options import (
-    TableEncodingOption,
-)
+from lightverb.cli.options import TableEncodingOption
 from lightverb.cli.output import print_answer, say
 from lightverb.cli.requests import Call, request_command
 from lightverb.cli.scoring_output import say_how, write_file

@@ -5,9 +5,7 @@ from typing import Annotated
 
 import typer
 
-from lightverb.cli.options import (
-    TableEncodingOption,
-)
+from lightverb.cli.options import TableEncodingOption
 from lightverb.cli.output import print_answer
 from lightverb.cli.requests import Call, request_command
 from lightverb.cli.scoring_output import say_how

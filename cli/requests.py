@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from inspect import Parameter, Signature, signature
+from inspect import Parameter, Signature, get_annotations, signature
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -122,7 +122,7 @@ def _callback(body: Body, model: type[Request], without: Collection[str], commas
 def _field_options(model: type[Request], taken: Collection[str], commas: bool) -> Iterator[Parameter]:
     """The model's own fields come before those that it inherits."""
     schema = model.model_json_schema()
-    for name in dict.fromkeys(name for base in model.__mro__ for name in vars(base).get("__annotations__", ())):
+    for name in dict.fromkeys(name for base in model.__mro__ for name in get_annotations(base)):
         if name in model.model_fields and name not in taken:
             yield _option(name, schema["properties"][name], name in schema.get("required", ()), commas)
 

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from lightverb.cli.options import (
-    OutputFormat,
-)
+from lightverb.cli.options import OutputFormat
 from lightverb.cli.output import print_answer, say
 from lightverb.cli.requests import Call, request_command
 from lightverb.warehouse.errors import LightverbError

@@ -8,10 +8,7 @@ from typer import Option
 
 from lightverb.cli.output import say, shown_progress
 from lightverb.cli.requests import Call, request_command
-from lightverb.cli.scales import (
-    PolesOption,
-    poles_in,
-)
+from lightverb.cli.scales import PolesOption, poles_in
 from lightverb.warehouse.errors import LightverbError
 
 commands = typer.Typer(no_args_is_help=True, help="Run a study, and write its report.")
