@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import Field, model_validator
 
 from lightverb.analysis.explore.narrowing import in_subcorpus
@@ -14,10 +15,12 @@ from lightverb.analysis.lexicon.lvc_sim import Borrowing, borrowing_settings, wi
 from lightverb.analysis.lexicon.spaces import SpaceName
 from lightverb.analysis.pairs import Pairs
 from lightverb.analysis.vectors import Typed
-from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Request
+from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Records, Request
 from lightverb.warehouse.snapshot import Snapshot
 
 Ranking = Literal["figness", "accept_lvc", "accept_lvc_bare", "pmi", "pmi_lvc", "frequency", "documents"]
+# One pair's value, or an array with that of each pair.
+Each = Any
 
 # Without these floors, boilerplate from a single document leads a ranking.
 MIN_FREQUENCY = 5
@@ -25,7 +28,7 @@ MIN_DOCUMENTS = 3
 _DOCUMENTS_FOR_A_FLOOR = 10
 _USUAL_BORROWING = Borrowing().k, Borrowing().threshold
 
-_STATUSES = pa.array(["unknown_verb", "unknown_noun", "unseen", "ok"])
+_STATUSES = ["unknown_verb", "unknown_noun", "unseen", "ok"]
 _WHY_NO_FIGNESS = (
     "pmi, pmi_lvc, figness: the pair is never seen.",
     "pmi_lvc, figness: the pair is never in pattern set pos.",
@@ -39,7 +42,7 @@ _WHY_NO_ACCEPT = (
     "accept_lvc: the noun is never in the canonical form.",
     "",
 )
-_REASONS = pa.array([f"{a} {b}".strip() or None for a in _WHY_NO_FIGNESS for b in _WHY_NO_ACCEPT])
+_REASONS = [f"{a} {b}".strip() or None for a in _WHY_NO_FIGNESS for b in _WHY_NO_ACCEPT]
 
 
 class Scoring(Counting, Borrowing):
@@ -91,8 +94,7 @@ def measures(snapshot: Snapshot, corpus: str, request: MeasuresRequest) -> Answe
     verb = None if request.verb is None else pairs.verbs.require(request.verb)
     noun = None if request.noun is None else pairs.nouns.require(request.noun)
     if verb is not None and noun is not None:
-        names = [pairs.verbs.values[verb]], [pairs.nouns.values[noun]]
-        return _answer(snapshot, corpus, request, pairs, _scored(pairs, *names, np.array([verb]), np.array([noun])))
+        return _answer(snapshot, corpus, request, pairs, _scored_alone(pairs, verb, noun))
 
     rows, floors = above_floors(pairs, pairs.rows_with(verb, noun), request.min_frequency, request.min_documents)
     ranked = rows[np.argsort(-pairs.scores[request.sort].take(rows).to_numpy(), kind="stable")]
@@ -134,41 +136,63 @@ def score_rows(pairs: Pairs, rows: np.ndarray) -> pa.Table:
     return _scored(pairs, *names, verbs, nouns)
 
 
-def _answer(snapshot: Snapshot, corpus: str, request: Scoring, pairs: Pairs, scored: pa.Table) -> Answer:
+def _answer(snapshot: Snapshot, corpus: str, request: Scoring, pairs: Pairs, scored: pa.Table | Records) -> Answer:
+    answer = Answer(snapshot.id, scored, described(corpus, pairs))
     if request.lvc_sim is None:
-        return Answer(snapshot.id, scored, described(corpus, pairs))
-    scored = with_lvc_sim(snapshot, corpus, pairs, scored, request.lvc_sim, request)
-    return Answer(snapshot.id, scored, described(corpus, pairs) | borrowing_settings(request.lvc_sim, request))
+        return answer
+    scored = with_lvc_sim(snapshot, corpus, pairs, answer.rows, request.lvc_sim, request)
+    return Answer(snapshot.id, scored, {**answer.settings, **borrowing_settings(request.lvc_sim, request)})
 
 
 def _scored(
     pairs: Pairs, verb_names: Sequence[str], noun_names: Sequence[str], verbs: np.ndarray, nouns: np.ndarray
 ) -> pa.Table:
     rows = pairs.rows(verbs, nouns)
-    is_one_seen = len(rows) == 1 and rows[0] >= 0
-    stored = pairs.scores.slice(rows[0], 1) if is_one_seen else pairs.scores.take(pa.array(rows, mask=rows < 0))
+    stored = pairs.scores.take(pa.array(rows, mask=rows < 0))
     columns = {"verb": pa.array(verb_names, pa.string()), "noun": pa.array(noun_names, pa.string())}
     columns |= dict(zip(stored.column_names, stored.columns, strict=True))
-    basic = pairs.is_basic[verbs]
-    canonical, bare = pairs.canonical_frequency[nouns] > 0, pairs.canonical_frequency_bare[nouns] > 0
     if (rows < 0).any():
-        for count in (
-            "frequency",
-            "frequency_pos",
-            "frequency_neg",
-            *(["documents"] if pairs.documents else []),
-        ):
-            columns[count] = columns[count].fill_null(0)
-        # f(V,aN) is 0 for a pair never seen, so ACCEPT_LVC is 0 wherever it is defined.
-        for score, defined in (("accept_lvc", canonical), ("accept_lvc_bare", bare)):
-            columns[score] = pa.array(np.where(rows < 0, 0.0, columns[score].to_numpy()), mask=~(basic & defined))
+        for name, is_zero in _zero_if_unseen(pairs, verbs, nouns).items():
+            zero = pa.array(np.zeros(len(rows), int), stored[name].type, mask=~np.broadcast_to(is_zero, len(rows)))
+            columns[name] = pc.call_function("if_else", [pa.array(rows < 0), zero, stored[name]])
+    frequency, frequency_pos, figness = (columns[name].to_numpy() for name in ("frequency", "frequency_pos", "figness"))
+    status, reason = _explained(pairs, verbs, nouns, frequency, frequency_pos, np.isnan(figness))
+    return pa.table(columns | {"status": pa.array(_STATUSES).take(status), "why_null": pa.array(_REASONS).take(reason)})
 
-    seen = columns["frequency"].to_numpy() > 0
-    status = _first([verbs < 0, nouns < 0, ~seen])
-    no_figness = [~seen, columns["frequency_pos"].to_numpy() == 0, np.isnan(columns["figness"].to_numpy())]
-    no_accept = [~basic, np.full(len(rows), not pairs.has_noun_counts), ~bare, ~canonical]
-    reasons = _first(no_figness) * len(_WHY_NO_ACCEPT) + _first(no_accept)
-    return pa.table(columns | {"status": _STATUSES.take(status), "why_null": _REASONS.take(reasons)})
+
+def _scored_alone(pairs: Pairs, verb: int, noun: int) -> Records:
+    """What `_scored` gives for one pair of known words, in a quarter of the time."""
+    scores = pairs.stored(verb, noun)
+    if scores is None:
+        zeros = {name for name, is_zero in _zero_if_unseen(pairs, verb, noun).items() if is_zero}
+        zero = {field.name: 0.0 if pa.types.is_floating(field.type) else 0 for field in pairs.scores.schema}
+        scores = {name: zero[name] if name in zeros else None for name in zero}
+    status, reason = _explained(
+        pairs, verb, noun, scores["frequency"], scores["frequency_pos"], scores["figness"] is None
+    )
+    row = {"verb": pairs.verbs.values.item(verb), "noun": pairs.nouns.values.item(noun), **scores}
+    return Records([row | {"status": _STATUSES[status], "why_null": _REASONS[reason]}], pairs.scored_schema)
+
+
+def _zero_if_unseen(pairs: Pairs, verbs: Each, nouns: Each) -> dict[str, Each]:
+    """The columns that are 0 for a pair that is never seen, and where. All else is NULL."""
+    basic = pairs.is_basic[verbs]
+    # f(V,aN) is 0, so ACCEPT_LVC is 0 wherever it is defined.
+    return dict.fromkeys(("frequency", "frequency_pos", "frequency_neg"), True) | {
+        "documents": pairs.documents > 0,
+        "accept_lvc": basic & (pairs.canonical_frequency[nouns] > 0),
+        "accept_lvc_bare": basic & (pairs.canonical_frequency_bare[nouns] > 0),
+    }
+
+
+def _explained(
+    pairs: Pairs, verbs: Each, nouns: Each, frequency: Each, frequency_pos: Each, lacks_figness: Each
+) -> tuple[Each, Each]:
+    """The places in `_STATUSES` and `_REASONS`."""
+    no_figness = _first(frequency == 0, frequency_pos == 0, lacks_figness)
+    never = pairs.canonical_frequency_bare[nouns] == 0, pairs.canonical_frequency[nouns] == 0
+    no_accept = _first(~pairs.is_basic[verbs], not pairs.has_noun_counts, *never)
+    return _first(verbs < 0, nouns < 0, frequency == 0), no_figness * len(_WHY_NO_ACCEPT) + no_accept
 
 
 def documents_floor(documents: int) -> int:
@@ -176,6 +200,9 @@ def documents_floor(documents: int) -> int:
     return MIN_DOCUMENTS if documents >= _DOCUMENTS_FOR_A_FLOOR else 0
 
 
-def _first(conditions: Sequence[np.ndarray]) -> np.ndarray:
+def _first(*conditions: Each) -> Each:
     """The number of the first condition that holds, or one past the last."""
-    return np.argmax([*conditions, np.ones(len(conditions[0]), bool)], axis=0)
+    first = 0
+    for holds in reversed(conditions):
+        first = (first + 1) * (holds ^ True)
+    return first

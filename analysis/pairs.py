@@ -1,8 +1,10 @@
 """The stored scores of a corpus's verb-noun pairs, mapped into memory."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -62,8 +64,9 @@ class Pairs:
         verbs, nouns, pairs = (snapshot.table(corpus, f"{name}_array") for name in ("verb", "noun", "pair"))
         self.verbs = Names("verb", verbs, ("VERB",), corpus, self.profile)
         self.nouns = Names("noun", nouns, ("NOUN", *self.profile.syntax.nominal_pos), corpus, self.profile)
-        self._keys = pairs["pair"].to_numpy()
-        self.scores = pairs.drop_columns("pair")
+        self._hold(pairs["pair"].to_numpy(), pairs.drop_columns("pair"))
+        verb, noun, *remarks = (pa.field(name, pa.string()) for name in ("verb", "noun", "status", "why_null"))
+        self.scored_schema = pa.schema([verb, noun, *self.scores.schema, *remarks])
         # The factors of the pairs with a basic verb, where they are not the stored ones.
         self.own_factors: pl.DataFrame | None = None
         # Each has one more entry, for the row -1 of an unknown word.
@@ -75,6 +78,10 @@ class Pairs:
         sizes = snapshot.table(corpus, "corpora").to_pylist()[0]
         self.documents, self.has_noun_counts = sizes["documents"], sizes["words"] is not None
 
+    def _hold(self, keys: np.ndarray, scores: pa.Table) -> None:
+        self._keys, self.scores = keys, scores.combine_chunks()
+        self._columns = [(name, self.scores[name].chunk(0)) for name in scores.column_names] if len(keys) else []
+
     def recounted(self, measures: Measures, scores: pl.DataFrame) -> "Pairs":
         """The same words with `scores`, the rows of `pair_measures_with` under other settings."""
         other = copy(self)
@@ -82,8 +89,9 @@ class Pairs:
         other.is_basic = np.append(self.verbs.values.is_in(measures.basic_verbs).to_numpy(), False)
         keys = (self.verbs.rows(scores["verb"]) << _NOUN_BITS) + self.nouns.rows(scores["noun"])
         order = np.argsort(keys)
-        other._keys = keys[order]
-        other.scores = scores.select(self.scores.column_names).to_arrow().cast(self.scores.schema).take(order)
+        other._hold(
+            keys[order], scores.select(self.scores.column_names).to_arrow().cast(self.scores.schema).take(order)
+        )
         other.own_factors = scores.select("verb", "noun", "p_noun", "p_lvc", "p_verb").drop_nulls("p_noun")
         return other
 
@@ -92,6 +100,15 @@ class Pairs:
         wanted = np.where((verbs >= 0) & (nouns >= 0), (verbs << _NOUN_BITS) + nouns, -1)
         start = np.searchsorted(self._keys, wanted)
         return np.where(np.searchsorted(self._keys, wanted, "right") > start, start, -1)
+
+    def stored(self, verb: int, noun: int) -> dict[str, Any] | None:
+        """The row of `scores` of one pair of known words."""
+        wanted = (verb << _NOUN_BITS) + noun
+        # NumPy's search lets other threads in, which costs a busy server more than the search.
+        row = bisect_left(self._keys.data, wanted)
+        if wanted not in self._keys.data[row : row + 1]:
+            return None
+        return {name: column[row].as_py() for name, column in self._columns}
 
     def rows_with(self, verb: int | None, noun: int | None) -> np.ndarray:
         """The rows of one verb or one noun, or else all, in the order of their words."""

@@ -11,7 +11,7 @@ from pydantic import Field
 from lightverb.analysis.scales import ScaleRequest, make_scale
 from lightverb.analysis.space import open_space
 from lightverb.analysis.vectors import Typed
-from lightverb.warehouse.answer import BATCH_ITEMS, Answer
+from lightverb.warehouse.answer import BATCH_ITEMS, Answer, Records
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.snapshot import Snapshot
 
@@ -84,9 +84,10 @@ def _project(snapshot: Snapshot, corpus: str, request: ScaleRequest, items: Sequ
     words, rows = space.find(list(dict.fromkeys(typed for phrase in phrases for typed in phrase)))
     found = {word.typed: word for word in words}
     # Imported vectors may have articles too.
-    is_known = (rows >= 0) & ~np.array([word.is_cleansed_out for word in words], bool)
-    known = [word.typed for word, has_score in zip(words, is_known, strict=True) if has_score]
-    scores = dict(zip(known, space.products(scale.direction, rows[is_known]).tolist(), strict=True))
+    known = {
+        word.typed: row for word, row in zip(words, rows.tolist(), strict=True) if row >= 0 and not word.is_cleansed_out
+    }
+    scores = dict(zip(known, scale.places(space, list(known.values())), strict=True))
 
     table = []
     for item, phrase in zip(items, phrases, strict=True):
@@ -111,4 +112,4 @@ def _project(snapshot: Snapshot, corpus: str, request: ScaleRequest, items: Sequ
                 "ignored": " ".join(ignored) or None,
             }
         )
-    return Answer(snapshot.id, pa.Table.from_pylist(table, _SCHEMA), space.described() | scale.described())
+    return Answer(snapshot.id, Records(table, _SCHEMA), space.described() | scale.described())

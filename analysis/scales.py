@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -51,6 +51,13 @@ class Scale:
     direction: np.ndarray
     # The distance between the poles' means.
     length: float
+    # Every word's projection, for a scale that is kept.
+    every_place: np.ndarray | None = None
+
+    def places(self, space: Space, rows: list[int]) -> list[float]:
+        if self.every_place is None:
+            return space.products(self.direction, np.array(rows, np.int64)).tolist()
+        return [self.every_place.item(row) for row in rows]
 
     def described(self) -> dict[str, Any]:
         return {
@@ -70,7 +77,10 @@ def make_scale(space: Space, request: ScaleRequest) -> Scale:
     if request.positive or request.without:
         return _made(space, request)
     if request.scale not in space.built_in_scales:
-        space.built_in_scales[request.scale] = _made(space, request)
+        scale = _made(space, request)
+        # Picking rows from a sparse matrix is slow, and from a dense one quick.
+        every_place = space.products(scale.direction) if space.is_explicit else None
+        space.built_in_scales[request.scale] = replace(scale, every_place=every_place)
     return space.built_in_scales[request.scale]
 
 

@@ -146,8 +146,8 @@ class Space:
 
     def _tagged_by_space(self, word: Word) -> Word:
         """A bare lemma that the corpus lacks takes the first part of speech that the space has."""
-        (start,), _ = self._vocabulary.spans([f"{word.lemma}_"])
-        lemma, _, pos = self.words[int(start)].rpartition("_") if start < len(self.words) else ("", "", "")
+        ((start, _),) = self._vocabulary.spans([f"{word.lemma}_"])
+        lemma, _, pos = self.words[start].rpartition("_") if start < len(self.words) else ("", "", "")
         return word._replace(pos=pos) if lemma == word.lemma else word
 
     @cached_property

@@ -22,30 +22,42 @@ _NUMBER = "<num>"
 
 
 class SortedStrings:
-    def __init__(self, column: pa.ChunkedArray) -> None:
-        self.values = pl.Series(column).rechunk()
+    """A few words are looked up in the mapped bytes: a call into Polars costs as much as several such searches."""
 
-    def spans(self, wanted: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def __init__(self, column: pa.ChunkedArray) -> None:
+        strings = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+        self.values = pl.Series(strings)
+        _, offsets, text = strings.buffers()
+        width = "q" if pa.types.is_large_string(strings.type) else "i"
+        self._offsets, self._text = memoryview(offsets or b"").cast(width)[strings.offset :], memoryview(text or b"")
+        self._rows = range(len(strings))
+
+    def spans(self, wanted: Sequence[str]) -> list[tuple[int, int]]:
         """Where each of `wanted` starts and ends."""
         if len(wanted) <= _FEW_WORDS:
-            # A call into Polars costs as much as bisecting for several words.
-            rows, at = range(len(self.values)), self.values.item
-            starts = [bisect_left(rows, word, key=at) for word in wanted]
-            ends = [self._end(word, start) for word, start in zip(wanted, starts, strict=True)]
-            return np.array(starts, np.int64), np.array(ends, np.int64)
-        asked = pl.Series(wanted, dtype=pl.String)
-        start, end = (self.values.search_sorted(asked, side).to_numpy() for side in ("left", "right"))
-        return start.astype(np.int64), end.astype(np.int64)
-
-    def _end(self, word: str, row: int) -> int:
-        while row < len(self.values) and self.values.item(row) == word:
-            row += 1
-        return row
+            return [self._span(word.encode()) for word in wanted]
+        start, end = self._searched(wanted)
+        return list(zip(start.tolist(), end.tolist(), strict=True))
 
     def rows(self, wanted: Sequence[str]) -> np.ndarray:
         """The row of each of `wanted`, or -1."""
-        start, end = self.spans(wanted)
+        if len(wanted) <= _FEW_WORDS:
+            return np.array([start if end > start else -1 for start, end in self.spans(wanted)], np.int64)
+        start, end = self._searched(wanted)
         return np.where(end > start, start, -1)
+
+    def _searched(self, wanted: Sequence[str]) -> list[np.ndarray]:
+        asked = pl.Series(wanted, dtype=pl.String)
+        return [self.values.search_sorted(asked, side).to_numpy().astype(np.int64) for side in ("left", "right")]
+
+    def _span(self, word: bytes) -> tuple[int, int]:
+        start = end = bisect_left(self._rows, word, key=self._at)
+        while end in self._rows and self._at(end) == word:
+            end += 1
+        return start, end
+
+    def _at(self, row: int) -> bytes:
+        return self._text[self._offsets[row] : self._offsets[row + 1]].tobytes()
 
 
 class Word(NamedTuple):
@@ -97,21 +109,20 @@ class CorpusWords:
 
     def readings(self, lemma: str) -> list[str]:
         """The words with this folded lemma, the most frequent first."""
-        (start,), (end,) = self._lemmas.spans([lemma])
+        ((start, end),) = self._lemmas.spans([lemma])
         return [f"{lemma}_{self._pos[row]}" for row in range(start, end)]
 
     def _lookup(self, typed: Sequence[str], parts: Sequence[tuple[str, str | None]]) -> list[Word]:
         tags = [pos for _, pos in parts]
         lemmas = fold_all([lemma for lemma, _ in parts], tags, self._folding)
-        starts, ends = self._lemmas.spans(lemmas)
-        return [self._word(*found) for found in zip(typed, lemmas, tags, starts.tolist(), ends.tolist(), strict=True)]
+        return [self._word(*found) for found in zip(typed, lemmas, tags, self._lemmas.spans(lemmas), strict=True)]
 
-    def _word(self, typed: str, lemma: str, pos: str | None, start: int, end: int) -> Word:
-        for row in range(start, end):
-            if pos in (None, self._pos[row]):
+    def _word(self, typed: str, lemma: str, pos: str | None, span: tuple[int, int]) -> Word:
+        for row in range(*span):
+            if pos in (None, own := self._pos.item(row)):
                 if self._is_number[row] and lemma != _NUMBER:
-                    return self._lookup([typed], [(_NUMBER, self._pos[row])])[0]
-                return Word(typed, lemma, self._pos[row], int(self._frequency[row]), not self._is_kept[row])
+                    return self._lookup([typed], [(_NUMBER, own)])[0]
+                return Word(typed, lemma, own, int(self._frequency[row]), not self._is_kept[row])
         return Word(typed, lemma, pos)
 
 

@@ -46,10 +46,11 @@ def compare_requests(warehouse: Path, log: Path) -> None:
     with listening(LIGHTVERB, "serve", "--port", 0, "--warehouse", warehouse, log=log) as port:
         for route, asked in paths.items():
             print(f"  {route}: {median_ms(port, asked[:200]):.1f} ms at the median")
-        constant = requests_a_second(port, ["/healthz"])
-        for route in ("measures", "projections"):
-            ours = requests_a_second(port, paths[route])
-            print(f"  {route}, 16 clients: {ours:,.0f} a second, {ours / constant:.2f} of a constant route's")
+        loaded = {route: paths[route] for route in ("measures", "projections")}
+        rates = requests_a_second(port, {"constant": ["/healthz"], **loaded})
+        for route in loaded:
+            share = rates[route] / rates["constant"]
+            print(f"  {route}, 16 clients: {rates[route]:,.0f} a second, {share:.2f} of a constant route's")
 
 
 def compare(tokens: int, folder: Path, options: argparse.Namespace) -> float:

@@ -9,7 +9,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import cycle
 from pathlib import Path
@@ -76,30 +76,40 @@ def median_ms(port: int, paths: Iterable[str]) -> float:
     return 1000 * statistics.median(times)
 
 
-def requests_a_second(port: int, paths: Sequence[str], clients: int = 16, seconds: float = 4) -> float:
-    """Each client keeps its connection, and asks again when it is answered. The clients share the server's cores."""
-    asked = cycle(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() for path in paths)
+def requests_a_second(port: int, routes: Mapping[str, Sequence[str]], clients: int = 16) -> dict[str, float]:
+    """The median of five rounds of a second for each route's paths. The clients share the server's cores.
 
-    async def client(until: float) -> int:
-        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    The routes take turns on the same connections, since the rate depends on how those fall to the server's workers.
+    """
+    asked = {
+        route: cycle(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode() for path in paths)
+        for route, paths in routes.items()
+    }
+
+    async def client(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, route: str, until: float) -> int:
         answers = 0
         while time.perf_counter() < until:
-            writer.write(next(asked))
+            writer.write(next(asked[route]))
             head = await reader.readuntil(b"\r\n\r\n")
             await reader.readexactly(int(re.findall(rb"(?i)content-length: (\d+)", head)[0]))
             if not head.startswith(b"HTTP/1.1 200"):
                 sys.exit(head.decode())
             answers += 1
-        writer.close()
         return answers
 
-    async def load(seconds: float) -> float:
-        until = time.perf_counter() + seconds
-        return sum(await asyncio.gather(*(client(until) for _ in range(clients)))) / seconds
+    async def load() -> dict[str, float]:
+        connections = await asyncio.gather(*(asyncio.open_connection("127.0.0.1", port) for _ in range(clients)))
+        rates: dict[str, list[float]] = {route: [] for route in routes}
+        for route in [*routes] * 6:
+            started = time.perf_counter()
+            answers = await asyncio.gather(*(client(*connection, route, started + 1) for connection in connections))
+            rates[route].append(sum(answers) / (time.perf_counter() - started))
+        for _, writer in connections:
+            writer.close()
+        # The first round lets every worker open the snapshot.
+        return {route: statistics.median(rounds[1:]) for route, rounds in rates.items()}
 
-    # The first round lets every worker open the snapshot.
-    asyncio.run(load(1))
-    return asyncio.run(load(seconds))
+    return asyncio.run(load())
 
 
 def _cpu_seconds() -> float:

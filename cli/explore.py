@@ -40,7 +40,7 @@ def concordance(
         return
     answer = call.ask(concordance)
     if call.form == "table":
-        answer = replace(answer, rows=_for_reading(answer, "show" in call.options))
+        answer = replace(answer, body=_for_reading(answer, "show" in call.options))
     print_answer(answer, call.form)
     _say_hits(answer.settings)
     if following := answer.settings["next_offset"]:
@@ -78,7 +78,7 @@ def breakdown(call: Call, query: Query = None) -> None:
 
     answer = call.ask(breakdown)
     if call.form == "table":
-        answer = replace(answer, rows=answer.rows.set_column(0, "value", answer.rows["value"].fill_null("(unknown)")))
+        answer = replace(answer, body=answer.rows.set_column(0, "value", answer.rows["value"].fill_null("(unknown)")))
     _print(answer, call)
     if call.options["figness"]:
         say(f"FIGNESS is on samples of {answer.settings['sample']:,} instances; a smaller group has none.")

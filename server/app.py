@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterable
 from functools import partial
 
 from flask import Flask, Response, g, request
@@ -13,7 +14,7 @@ from lightverb.server.openapi import describe_api
 from lightverb.server.pages.routes import pages
 from lightverb.server.parameters import accepted_format, read_parameters
 from lightverb.server.problems import handle_errors
-from lightverb.warehouse.answer import MEDIA_TYPES, to_json
+from lightverb.warehouse.answer import MEDIA_TYPES, Answer, Format, Request, Stream, to_json
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import Unavailable
 from lightverb.warehouse.sandbox import Sandbox, SqlRequest
@@ -42,14 +43,19 @@ class Service:
         g.token = self.access.caller()
         asked = read_parameters(endpoint.parameters)
         snapshot, form = self.snapshot(asked.snapshot), asked.format or accepted_format()
-        if endpoint.function:
-            with time_limit(self.settings.search_time_limit_ms):
-                answer = endpoint.function(snapshot, *in_path.values(), asked)
-            body = answer.rendered(form)
-        else:
-            assert isinstance(asked, SqlRequest)
-            body = self.sandbox.run(snapshot, asked, form)
+        answer = self.run(endpoint, snapshot, in_path.values(), asked, form)
+        body = answer if isinstance(answer, bytes) else answer.rendered(form)
         return Response(body, mimetype=MEDIA_TYPES[form], headers={SNAPSHOT_HEADER: snapshot.id, "Vary": "Accept"})
+
+    def run(
+        self, endpoint: Endpoint, snapshot: Snapshot, in_path: Iterable[str], asked: Request, form: Format
+    ) -> Answer | Stream | bytes:
+        """The SQL sandbox alone renders its own answer."""
+        if endpoint.function is None:
+            assert isinstance(asked, SqlRequest)
+            return self.sandbox.run(snapshot, asked, form)
+        with time_limit(self.settings.search_time_limit_ms):
+            return endpoint.function(snapshot, *in_path, asked)
 
     def ready(self) -> dict[str, str]:
         try:

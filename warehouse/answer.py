@@ -4,7 +4,8 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -33,17 +34,28 @@ class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+class Records(NamedTuple):
+    """Rows that were made one by one. On their way to JSON, Arrow would cost a quick request half its time."""
+
+    rows: list[dict[str, Any]]
+    schema: pa.Schema
+
+
 @dataclass(frozen=True)
 class Answer:
     snapshot: str
-    rows: pa.Table
+    body: pa.Table | Records
     # What shaped the rows, and what was made of the words asked for.
     settings: Mapping[str, Any] = field(default_factory=dict)
     truncated: bool = False
 
+    @cached_property
+    def rows(self) -> pa.Table:
+        return pa.Table.from_pylist(*self.body) if isinstance(self.body, Records) else self.body
+
     def rendered(self, form: Format) -> bytes:
         if form == "json":
-            rows = plain_rows(self.rows)
+            rows = self.body.rows if isinstance(self.body, Records) else plain_rows(self.body)
             return to_json({"snapshot": self.snapshot, **self.settings, "rows": rows, "truncated": self.truncated})
         if self.truncated:
             raise TooLarge(

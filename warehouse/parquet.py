@@ -46,10 +46,10 @@ def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: P
         first.schema,
         compression="zstd",
         store_schema=False,
-        use_dictionary=[name for name in first.column_names if name not in (*rising, *_UNIQUE)],
+        use_dictionary=[name for name in first.column_names if name not in (*rising, *_UNIQUE)],  # pyright: ignore[reportArgumentType]
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         # Those of text take as long as all the rest, and would let a query skip nothing.
-        write_statistics=[*labels, *numbers],
+        write_statistics=[*labels, *numbers],  # pyright: ignore[reportArgumentType]
         dictionary_pagesize_limit=2**26,
         write_batch_size=2**16,
         max_rows_per_page=_ROW_GROUP,

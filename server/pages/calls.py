@@ -10,7 +10,6 @@ from flask import Response, abort, current_app, g, request
 
 from lightverb.server.endpoints import ENDPOINTS, Endpoint
 from lightverb.warehouse.answer import MEDIA_TYPES, Answer, plain_rows, to_json
-from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.validation import validated
 
@@ -89,11 +88,10 @@ def _endpoint(route: str, method: str) -> Endpoint:
 
 
 def _run(endpoint: Endpoint, given: dict[str, Any], form: str) -> Any:
-    service, parameters = current_app.extensions["lightverb"], validated(endpoint.parameters, given)
-    if endpoint.function is None:
-        return service.sandbox.run(g.snapshot, parameters, form)
-    with time_limit(service.settings.search_time_limit_ms):
-        return endpoint.function(g.snapshot, *([g.corpus] if "<corpus>" in endpoint.path else []), parameters)
+    in_path = [g.corpus] if "<corpus>" in endpoint.path else []
+    return current_app.extensions["lightverb"].run(
+        endpoint, g.snapshot, in_path, validated(endpoint.parameters, given), form
+    )
 
 
 def _download(name: str, endpoint: Endpoint, given: dict[str, Any]) -> Response:

@@ -14,5 +14,5 @@ def test_a_word_is_found_and_folded_alike_alone_and_in_a_batch():
     held = sorted(typed[:60])
     strings = SortedStrings(pa.chunked_array([held]))
     expected = [(sum(other < word for other in held), sum(other <= word for other in held)) for word in typed]
-    assert list(zip(*strings.spans(typed), strict=True)) == expected
-    assert [tuple(side[0] for side in strings.spans([word])) for word in typed] == expected
+    assert strings.spans(typed) == expected
+    assert [strings.spans([word])[0] for word in typed] == expected
