@@ -25,7 +25,7 @@ from lightverb.cli.options import (
     text,
 )
 from lightverb.cli.output import print_answer, say, shown_progress
-from lightverb.ingest.pool import keep_freed_memory
+from lightverb.ingest.pool import tune_for_ingest
 from lightverb.warehouse.errors import LightverbError, NotFound, StillCopying
 
 commands = typer.Typer()
@@ -66,7 +66,7 @@ def ingest(
 
     A source that is ingested again with no reading options keeps those it has.
     """
-    keep_freed_memory()
+    tune_for_ingest()
     from lightverb.ingest.jobs import ingest
     from lightverb.ingest.tagset import built_in_names
 
@@ -113,7 +113,7 @@ def sync(
     config: ConfigOption = None,
 ) -> None:
     """Bring every corpus in line with its sources and settings."""
-    keep_freed_memory()
+    tune_for_ingest()
     from lightverb.ingest.sync import sync
 
     store, seen, failed = open_warehouse(warehouse), set(), False

@@ -12,13 +12,14 @@ from lightverb.ingest.derive_space import derive_space
 from lightverb.ingest.parts import read_frame
 from lightverb.ingest.pool import run_tasks
 from lightverb.ingest.run import Run
-from lightverb.ingest.scope import Kernel, Scope, Share
+from lightverb.ingest.scope import Kernel, Scope, Share, stored_for
+from lightverb.sql.definitions import shipped
 from lightverb.warehouse.manifest import Corpus, Part, StoredFile
 from lightverb.warehouse.profile import Profile
 from lightverb.warehouse.tag_patterns import class_rows, rule_rows
 from lightverb.warehouse.writer import Destination
 
-# Up to here, two spaces side by side fit in memory, and keep both cores busy through their serial steps.
+# Up to here, two scopes side by side fit in memory, and keep the cores busy through their serial steps.
 _SIDE_BY_SIDE_TOKENS_A_MB = 5000
 _PART_MB = 600
 
@@ -49,19 +50,24 @@ def derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run) -> 
             parts.append(part)
             report(len(parts), steps)
         whole.given = [file for part in parts for file in (*part.inputs, *part.derived)]
-        whole.derive("corpus")
+        read_by_spaces = {definition.name for definition in shipped().needed_for(stored_for("space"))}
+        whole.derive([view for view in stored_for("corpus") if view in read_by_spaces])
 
-    tokens = sum(part.tokens for part in parts)
-    at_once = min(jobs, 2) if tokens < run.memory_mb * _SIDE_BY_SIDE_TOKENS_A_MB else 1
+    is_small = sum(part.tokens for part in parts) < run.memory_mb * _SIDE_BY_SIDE_TOKENS_A_MB
+    at_once = min(jobs, 2) if is_small else 1
 
-    def count_space(space: str) -> list[StoredFile]:
-        with closing(Scope(destination, corpus.files, Share(jobs, run.memory_mb // 3 // at_once), space)) as scope:
+    def count(space: str | None) -> list[StoredFile]:
+        """Without a space, the corpus's other views."""
+        share = Share(max(jobs // at_once, 1), run.memory_mb // 3 // at_once)
+        with closing(Scope(destination, corpus.files, share, space)) as scope:
             scope.given = [*whole.given, *whole.made]
-            return derive_space(space, corpus, scope, run)
+            if space:
+                return derive_space(space, corpus, scope, run)
+            scope.derive([view for view in stored_for("corpus") if view not in read_by_spaces])
+            return scope.made
 
     files = list(whole.made)
-    report(len(parts) + 1, steps)
-    for done, made in enumerate(run_tasks(count_space, corpus.spaces, at_once), len(parts) + 2):
+    for done, made in enumerate(run_tasks(count, [None, *corpus.spaces], at_once), len(parts) + 1):
         files += made
         report(done, steps)
     files += [file for file in corpus.files if file.space in corpus.imported_spaces]
@@ -83,5 +89,5 @@ def _derive_part(
         }
         if read_frame(destination.root, part.file("stored_sentences"), ["parsed"])["parsed"].all():
             kernels["pattern_links"] = lambda: pl.DataFrame(schema=NO_LINKS)
-        scope.derive("part", kernels)
+        scope.derive(stored_for("part"), kernels)
     return part.model_copy(update={"derived": tuple(scope.made)})

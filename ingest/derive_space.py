@@ -12,7 +12,7 @@ from lightverb.analysis.cooccurrence import Spill, count_cells
 from lightverb.analysis.ppmi import positive_cells
 from lightverb.analysis.space import sparse_matrix
 from lightverb.ingest.run import Progress, Run
-from lightverb.ingest.scope import Kernel, Scope, write_array
+from lightverb.ingest.scope import Kernel, Scope, stored_for, write_array
 from lightverb.warehouse.manifest import Corpus, StoredFile
 from lightverb.warehouse.snapshot import read_array
 from lightverb.warehouse.spaces import SVD_SETTINGS
@@ -39,7 +39,7 @@ def derive_space(space: str, corpus: Corpus, scope: Scope, run: Run) -> list[Sto
     kernels: dict[str, Kernel] = {"cooccurrence_cells": cells, "cell_array": lambda: positive_cells(scope.paths())}
     if settings.contexts == "dependency":
         kernels = {}
-    scope.derive("space", kernels, leave_out=() if settings.has_slots else ("context_array",))
+    scope.derive([view for view in stored_for("space") if settings.has_slots or view != "context_array"], kernels)
     if settings.svd:
         scope.made.append(_reduced(space, corpus, scope, run.options.progress))
     return scope.made

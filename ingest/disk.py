@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lightverb.ingest.pool import run_tasks
+from lightverb.ingest.pool import PROCESS_BYTES, run_tasks
 from lightverb.ingest.run import Run
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.writer import digest, sha256_of
@@ -90,6 +90,8 @@ def _hashed(source: Path, found: Sequence[tuple[str, Path, os.stat_result]], run
     settled = time.time() - _CLOCK_TICK_SECONDS
     keys = [f"{printable(name)} {_stamp(status)}" for name, _, status in found]
     missing = {key: path for key, (_, path, _) in zip(keys, found, strict=True) if key not in known}
+    if sum(status.st_size for key, (_, _, status) in zip(keys, found, strict=True) if key in missing) > PROCESS_BYTES:
+        run.expect_reading()
     hashes = known | dict(zip(missing, run_tasks(_sha256, missing.values(), run.options.jobs), strict=True))
     files = [
         DiskFile(

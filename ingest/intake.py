@@ -11,6 +11,7 @@ from lightverb.ingest.formats import COUNTS, READERS, Skip, choose_format
 from lightverb.ingest.ledger import Entry
 from lightverb.ingest.parts import FileKey
 from lightverb.ingest.pieces import Piece
+from lightverb.ingest.pool import PROCESS_BYTES
 from lightverb.ingest.read_task import Outcome, Reading, Task, read_task
 from lightverb.ingest.run import Run
 from lightverb.warehouse.errors import BadFile, LightverbError
@@ -18,8 +19,6 @@ from lightverb.warehouse.manifest import Part
 
 # About a million tokens of CoNLL-U or XML.
 TASK_BYTES = 56 * 2**20
-# Below this, starting processes costs more than it saves.
-PROCESS_BYTES = 24 * 2**20
 _LEAST_TASK_BYTES = 4 * 2**20
 # A spaCy pipeline is some hundred times slower than a reader.
 _PIPELINE_SLOWDOWN = 50

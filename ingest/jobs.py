@@ -3,7 +3,7 @@
 import dataclasses
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 import duckdb
@@ -12,6 +12,7 @@ import polars as pl
 from lightverb.ingest.build import Plan, build_corpus
 from lightverb.ingest.cluster import connected
 from lightverb.ingest.derive import derive
+from lightverb.ingest.pool import Processes
 from lightverb.ingest.report import Report, make_report
 from lightverb.ingest.run import Run, RunOptions
 from lightverb.ingest.sources import Wanted
@@ -108,8 +109,8 @@ def configured_sources(configured: CorpusSettings, skip_bad: bool) -> list[Wante
 @contextmanager
 def running(warehouse: Warehouse, settings: Settings, options: RunOptions | None) -> Iterator[Run]:
     options = options or RunOptions()
-    with writing(warehouse, options.on_wait) as writer:
-        yield Run(writer, settings, options, dict(writer.previous.corpora))
+    with writing(warehouse, options.on_wait) as writer, closing(Processes()) as processes:
+        yield Run(writer, settings, options, dict(writer.previous.corpora), processes)
 
 
 @contextmanager

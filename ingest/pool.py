@@ -10,7 +10,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from typing import NamedTuple, TypeVar
 
@@ -20,7 +21,9 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+# Below this, starting processes costs more than it saves.
+PROCESS_BYTES = 24 * 2**20
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 class Cluster(NamedTuple):
@@ -32,29 +35,63 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def keep_freed_memory() -> None:
-    """For a process that only ingests, before it imports Arrow or Polars.
-
-    Handing memory back after each batch costs a third of the time in page faults.
-    """
+def tune_for_ingest() -> None:
+    """For a process that only ingests, before it imports NumPy, Arrow or Polars."""
+    # Handing memory back after each batch costs a third of the time in page faults.
     os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
     os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:3000,muzzy_decay_ms:0"
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_TRIM_THRESHOLD, 2**28)
-        mallopt(_M_MMAP_THRESHOLD, 2**25)
+        mallopt(_M_TRIM_THRESHOLD, 2**29)
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_ARENA_MAX, 1)
+    # Parts are spread over the cores already, and BLAS's idle threads spin.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # At the usual 700, looking for cycles among the objects of the imported modules takes a tenth of the time.
     gc.set_threshold(100_000)
+
+
+class Processes:
+    """Worker processes. They take half a second to start, so they can be started ahead of their tasks."""
+
+    def __init__(self) -> None:
+        self._started: tuple[Executor, Connection] | None = None
+
+    def start(self, jobs: int) -> Executor:
+        if not self._started:
+            # Forking after a Polars query hangs.
+            context = multiprocessing.get_context("spawn")
+            lifeline, held_end = context.Pipe(duplex=False)
+            self._started = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,)), held_end
+            # The pool starts a process only when it is given a task.
+            for _ in range(jobs):
+                self._started[0].submit(int)
+        return self._started[0]
+
+    def close(self) -> None:
+        if self._started:
+            (executor, held_end), self._started = self._started, None
+            held_end.close()
+            executor.shutdown(cancel_futures=True)
+
+    @contextmanager
+    def working(self, jobs: int) -> Iterator[Executor]:
+        """They end afterwards, which frees their memory."""
+        try:
+            yield self.start(jobs)
+        except BrokenProcessPool:
+            raise LightverbError("A worker process died, perhaps for want of memory. Try fewer --jobs.") from None
+        finally:
+            self.close()
 
 
 def run_tasks(
     work: Callable[[Task], Result],
     tasks: Iterable[Task],
     jobs: int,
-    processes: bool = False,
-    cluster: Cluster | None = None,
+    workers: AbstractContextManager[Executor] | None = None,
 ) -> Iterator[Result]:
     """The results in order. Tasks are drawn only a little ahead, since making one may fill scratch space."""
-    with nullcontext(cluster.executor) if cluster else _processes(jobs) if processes else _threads(jobs) as executor:
+    with workers or _threads(jobs) as executor:
         running: deque[Future[Result]] = deque()
         for task in tasks:
             running.append(executor.submit(work, task))
@@ -73,28 +110,13 @@ def _threads(jobs: int) -> Iterator[Executor]:
         executor.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _processes(jobs: int) -> Iterator[Executor]:
-    # Forking after a Polars query hangs.
-    context = multiprocessing.get_context("spawn")
-    lifeline, held_end = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(jobs, context, _start_worker, (lifeline,))
-    try:
-        yield executor
-        executor.shutdown()
-    except BrokenProcessPool:
-        raise LightverbError("A worker process died, perhaps for want of memory. Try fewer --jobs.") from None
-    finally:
-        held_end.close()
-        executor.shutdown(cancel_futures=True)
-
-
 def _start_worker(lifeline: Connection) -> None:
-    for variable in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    for variable in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS"):
         os.environ[variable] = "1"
-    keep_freed_memory()
+    tune_for_ingest()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+    import_module("lightverb.ingest.read_task")
 
 
 def _end_with_parent(lifeline: Connection) -> None:

@@ -1,11 +1,12 @@
 """What the steps of one ingest or sync share."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 import psutil
 
-from lightverb.ingest.pool import Cluster, Result, Task, all_cores, run_tasks
+from lightverb.ingest.pool import Cluster, Processes, Result, Task, all_cores, run_tasks
 from lightverb.warehouse.manifest import Corpus
 from lightverb.warehouse.settings import LEAST_MEMORY_MB, Settings
 from lightverb.warehouse.writer import Writer
@@ -42,6 +43,7 @@ class Run:
     options: RunOptions
     # What will be published: the previous snapshot's corpora, with those built so far.
     corpora: dict[str, Corpus]
+    processes: Processes
     cluster: Cluster | None = None
 
     @property
@@ -61,4 +63,13 @@ class Run:
 
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task], processes: bool = False) -> Iterator[Result]:
         """On the cluster if there is one, where a task may run twice: it must only add files."""
-        return run_tasks(work, tasks, self.workers, processes and self.jobs > 1, self.cluster)
+        if self.cluster:
+            return run_tasks(work, tasks, self.workers, nullcontext(self.cluster.executor))
+        return run_tasks(
+            work, tasks, self.jobs, self.processes.working(self.jobs) if processes and self.jobs > 1 else None
+        )
+
+    def expect_reading(self) -> None:
+        """Starts the processes that `map` will then want."""
+        if not self.cluster and self.jobs > 1:
+            self.processes.start(self.jobs)

@@ -48,10 +48,9 @@ class Scope:
             file = write_view(view, frame, self.destination, recipe, self._space)
         self.made.append(file)
 
-    def derive(self, scope: str, kernels: dict[str, Kernel] | None = None, leave_out: Collection[str] = ()) -> None:
-        wanted = [name for name, definition in shipped().items() if definition.directives.get("stored") == scope]
-        for definition in shipped().needed_for(wanted):
-            if definition.name in wanted and definition.name not in leave_out:
+    def derive(self, views: Collection[str], kernels: dict[str, Kernel] | None = None) -> None:
+        for definition in shipped().needed_for(views):
+            if definition.name in views:
                 recipe = self._recipe(definition)
                 file = self._earlier.get((definition.name, recipe))
                 self.made.append(file or self._store(definition, recipe, (kernels or {}).get(definition.name)))
@@ -97,3 +96,8 @@ def write_array(table: pa.Table, path: Path) -> None:
     # One uncompressed batch, so that a reader maps each column as one array.
     with pa.ipc.new_file(str(path), table.schema) as writer:
         writer.write_table(table.combine_chunks())
+
+
+def stored_for(scope: str) -> list[str]:
+    """The views that are stored for each part, corpus or space."""
+    return [name for name, definition in shipped().items() if definition.directives.get("stored") == scope]

@@ -14,7 +14,7 @@ import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 _GLOSSARY = "columns.toml"
@@ -46,6 +46,11 @@ class Definition:
         """Arrays are stored for point requests to map into memory, and analysts do not see them."""
         return self.layer == "arrays"
 
+    @cached_property
+    def reads(self) -> list[str]:
+        """The names in its SELECT that may be other definitions."""
+        return [table or call for table, call in _READS.findall(self.select)]
+
     def names(self, directive: str) -> list[str]:
         return re.findall(r"\w+", self.directives.get(directive, ""))
 
@@ -66,8 +71,8 @@ class Definitions(dict[str, Definition]):
             if name in self and name not in seen:
                 seen.add(name)
                 if not is_leaf(name):
-                    for table, call in _READS.findall(self[name].select):
-                        visit(table or call)
+                    for read in self[name].reads:
+                        visit(read)
                 ordered.append(self[name])
 
         for name in names:
