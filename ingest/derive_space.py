@@ -9,9 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from lightverb.analysis import reduction
 from lightverb.analysis.cooccurrence import Spill, count_cells
+from lightverb.analysis.ppmi import positive_cells
 from lightverb.analysis.space import sparse_matrix
 from lightverb.ingest.run import Progress, Run
-from lightverb.ingest.scope import Kernel, Scope, write_array
+from lightverb.ingest.scope import Kernel, Scope, stored_for, write_array
 from lightverb.warehouse.manifest import Corpus, StoredFile
 from lightverb.warehouse.snapshot import read_array
 from lightverb.warehouse.spaces import SVD_SETTINGS
@@ -35,8 +36,10 @@ def derive_space(space: str, corpus: Corpus, scope: Scope, run: Run) -> list[Sto
 
     renamed = {"space": space, "window_size": settings.window, "basis_words": settings.basis}
     scope.add_input("spaces", renamed | settings.model_dump(exclude=SVD_SETTINGS))
-    kernels: dict[str, Kernel] = {} if settings.contexts == "dependency" else {"cooccurrence_cells": cells}
-    scope.derive("space", kernels, leave_out=() if settings.has_slots else ("context_array",))
+    kernels: dict[str, Kernel] = {"cooccurrence_cells": cells, "cell_array": lambda: positive_cells(scope.paths())}
+    if settings.contexts == "dependency":
+        kernels = {}
+    scope.derive([view for view in stored_for("space") if settings.has_slots or view != "context_array"], kernels)
     if settings.svd:
         scope.made.append(_reduced(space, corpus, scope, run.options.progress))
     return scope.made
