@@ -24,10 +24,7 @@ named_documents AS (
 sentence_years AS (
     SELECT
         corpus, document, sentence,
-        arg_min(
-            try_cast(regexp_extract(value, '\b([12][0-9]{3})(\b|[01][0-9][0-3][0-9])', 1) AS INTEGER),
-            list_position(['year', 'dateCreated', 'date'], key)
-        ) AS year
+        arg_min(year_in(value), list_position(['year', 'dateCreated', 'date'], key)) AS year
     FROM of_sentences
     WHERE key IN ('year', 'dateCreated', 'date')
     GROUP BY corpus, document, sentence

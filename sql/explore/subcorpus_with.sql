@@ -1,20 +1,43 @@
 -- One row per sentence that meets `conditions`, a list such as ['genre=news', 'year>=2000']. NULL is every sentence.
--- Several = on one field mean any of them; all else must hold together. Case is ignored in values.
+-- Several = on one field mean any of them; all else must hold together. Case is ignored.
+-- A field that no corpus has is an error.
 --
 -- parameters: conditions
-WITH asked AS (
+WITH parsed AS (
     SELECT
+        condition,
         regexp_extract(condition, '(?s)^(.+?)(!=|>=|<=|==?|<|>|~)(.*)', ['field', 'sign', 'wanted']) AS parts,
-        trim(parts['field']) AS field,
+        trim(parts['field']) AS typed,
         replace(parts['sign'], '==', '=') AS sign,
-        trim(parts['wanted']) AS wanted,
-        CASE sign WHEN '=' THEN field ELSE condition END AS demand
+        trim(parts['wanted']) AS wanted
     FROM unnest(conditions::VARCHAR[]) AS listed (condition)
+),
+
+known AS (
+    SELECT unnest(list_transform(metadata, lambda entry: entry.key)) AS field FROM stored_documents
+    UNION
+    SELECT unnest(list_transform(metadata, lambda entry: entry.key)) FROM stored_sentences
+    UNION
+    SELECT unnest(['document', 'source', 'path', 'year', 'decade'])
+),
+
+asked AS (
+    SELECT
+        condition, sign, wanted,
+        CASE
+            WHEN sign = '' THEN error(condition || ' is no condition, such as genre=news')
+            WHEN list_contains(spellings, typed) THEN typed
+            WHEN len(spellings) = 1 THEN spellings[1]
+            ELSE error('no corpus has the field ' || typed || '; sentence_fields lists them')
+        END AS field
+    FROM parsed
+    LEFT JOIN (SELECT lower(field) AS folded, list(field) AS spellings FROM known GROUP BY ALL) ON folded = lower(typed)
 ),
 
 compared AS (
     SELECT
-        corpus, document, sentence, demand, sign, wanted, value,
+        corpus, document, sentence, sign, wanted, value,
+        CASE sign WHEN '=' THEN field ELSE condition END AS demand,
         coalesce(
             -- Data frames write nan for a missing value, and DuckDB holds it greater than any number.
             CASE WHEN isfinite(try_cast(value AS DOUBLE)) THEN try_cast(value AS DOUBLE) - try_cast(wanted AS DOUBLE) END,

@@ -1,7 +1,7 @@
 -- One row per document. A file that marks no documents is one.
 --
 -- key: corpus, document
--- column year: When the text was written, from the metadata year, dateCreated or date.
+-- column year: When the text was written, from the first of the metadata year, dateCreated and date to have one.
 WITH whole AS (
     SELECT
         corpus, document, source, path, name,
@@ -14,10 +14,6 @@ WITH whole AS (
 
 SELECT
     corpus, document, source, path, name,
-    try_cast(
-        regexp_extract(
-            coalesce(metadata['year'], metadata['dateCreated'], metadata['date']), '\b([12][0-9]{3})(\b|[01][0-9][0-3][0-9])', 1
-        ) AS INTEGER
-    ) AS year,
+    coalesce(year_in(metadata['year']), year_in(metadata['dateCreated']), year_in(metadata['date'])) AS year,
     sentences, tokens, metadata
 FROM whole

@@ -74,6 +74,7 @@ def number(text):
             lambda m: m.get("genre") in ("blog", "quote") and m.get("age") != "9",
         ),
         (["genre==blog"], lambda m: m.get("genre") == "blog"),
+        (["Genre=blog", "genre=talk"], lambda m: m.get("genre") in ("blog", "talk")),
         (["genre="], lambda m: "genre" not in m),
         (["age>=23", "age<41"], lambda m: 23 <= number(m.get("age")) < 41),
         (["genre~t.*|b.*", "decade=1990"], lambda m: m.get("genre") in ("talk", "blog") and m["year"][:3] == "199"),
@@ -104,6 +105,18 @@ def test_conditions_agree_with_sql_and_with_a_direct_reading(small, sentences, w
 def test_a_mistaken_condition_is_an_error_not_an_empty_answer(small, where, message):
     with pytest.raises(LightverbError, match=message):
         ask(measures, small, where=where)
+
+
+@pytest.mark.parametrize(("condition", "message"), [("gnere!=news", "field gnere"), ("news", "no condition")])
+def test_a_mistaken_condition_is_an_error_in_sql_too(small, condition, message):
+    with pytest.raises(LightverbError, match=message):
+        select(small, "FROM subcorpus_with($w)", w=[condition])
+
+
+def test_a_document_has_the_year_of_the_first_date_that_names_one(tmp_path):
+    text = f"# newdoc\n# meta::dateCreated = ?\n# meta::date = 1991-05-02\n{conllu('take/take/VERB')}"
+    ingest(tmp_path / "w", write(tmp_path / "a.conllu", text))
+    assert select(Warehouse(tmp_path / "w"), "SELECT year FROM documents") == [{"year": 1991}]
 
 
 def test_nan_and_inf_are_no_numbers_in_sql_either(tmp_path):
