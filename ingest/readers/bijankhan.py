@@ -1,13 +1,22 @@
 """The Bijankhan corpus of Persian: a word, which may hold spaces, then padding and its tag."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain
+from pathlib import Path
 
+import numpy as np
+import polars as pl
+
+from lightverb.ingest import limits
 from lightverb.ingest.batch import Batch
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.conllu_rows import Run
+from lightverb.ingest.readers.line_cuts import Stretch, cut_between
 from lightverb.ingest.readers.vertical_columns import Layout
+from lightverb.ingest.readers.vertical_markup import tags_of
 from lightverb.ingest.readers.vertical_rows import batches
+from lightverb.ingest.readers.vertical_sentences import MARKS, with_positions
 from lightverb.ingest.tagset import load_tagset
 from lightverb.ingest.text import text_blocks
 from lightverb.warehouse.read_options import ReadOptions
@@ -17,6 +26,8 @@ EXTENSIONS = ()
 _TAGSET = "bijankhan"
 # A # stands before each text and headline.
 _LAYOUT = Layout(("form", "tag"), 2, has_entities=False, openers=("#",))
+# All that the cutter tells apart. The first stands for any other word.
+_FORMS = ("", *MARKS, *_LAYOUT.openers)
 
 
 def recognises(head: str) -> bool:
@@ -29,6 +40,58 @@ def recognises(head: str) -> bool:
 
 def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
     return batches(chain.from_iterable(_runs(piece, options) for piece in pieces), _TAGSET)
+
+
+def cut(piece: Piece, options: ReadOptions, scratch: Path, size: int) -> Iterator[Piece]:
+    return cut_between(_stretches(piece, options), piece, scratch, size)
+
+
+def _stretches(piece: Piece, options: ReadOptions) -> Iterator[Stretch]:
+    blocks, text = text_blocks(piece, options.encoding), b""
+    for block in blocks:
+        text += block
+        found = _last_fresh_start(text) if len(text) <= limits.LINE_BYTES else None
+        if found is None:
+            break
+        end, sentences = found
+        yield text[:end], sentences
+        text = text[end:]
+    yield from ((rest, None) for rest in chain([text], blocks))
+
+
+def _last_fresh_start(text: bytes) -> tuple[int, int] | None:
+    """The offset of the last sentence that starts with a word, which nothing earlier bears on, and how many precede it.
+
+    None if a line is markup, which may end sentences too. Only lines that start as a mark does are looked at.
+    """
+    octets = np.frombuffer(text, np.uint8)
+    starts = np.concatenate([[0], np.flatnonzero(octets == ord("\n")) + 1])
+    first, second = octets[starts[:-1]], octets.take(starts[:-1] + 1, mode="clip")
+    rows = np.flatnonzero(_doubtful_starts()[first, second])
+    lines = [text[start:end] for start, end in zip(starts[rows].tolist(), starts[rows + 1].tolist(), strict=True)]
+    fields = {line: [field.decode() for field in line.strip().rsplit(None, 1)] for line in set(lines)}
+    if any(row and tags_of("\t".join(row)) is not None for row in fields.values()):
+        return None
+    numbers = {line: (_FORMS.index(row[0]) if row[0] in _FORMS else 0) if row else -1 for line, row in fields.items()}
+    forms = np.zeros(len(first), np.int8)
+    forms[rows] = [numbers[line] for line in lines]
+    is_token = forms >= 0
+    tokens = pl.DataFrame(
+        {"form": pl.Series(_FORMS, dtype=pl.Enum(_FORMS)).gather(forms[is_token]), "offset": starts[:-1][is_token]}
+    ).with_columns(first=pl.int_range(pl.len()) == 0, unmarked=True, glued=False)
+    sentences = with_positions(tokens, _LAYOUT.openers).filter(position=1).with_row_index()
+    fresh = sentences.filter(~pl.col("form").is_in(MARKS))
+    return (fresh["offset"][-1], fresh["index"][-1]) if fresh.height else (0, 0)
+
+
+@cache
+def _doubtful_starts() -> np.ndarray:
+    """By its first two bytes, whether a line may be blank, markup or a mark."""
+    table = np.zeros((256, 256), bool)
+    table[: ord(" ") + 1] = True
+    for mark in (*_FORMS[1:], "<"):
+        table[tuple(mark.encode()[:2])] = True
+    return table
 
 
 def _runs(piece: Piece, options: ReadOptions) -> Iterator[tuple[Run, Layout]]:

@@ -1,17 +1,16 @@
 """The BNC XML Edition (1994), spoken and written."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
 from lightverb.ingest.batch import Batch
-from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.xml_corpus import read_corpus
+from lightverb.ingest.readers.xml_cuts import cut_corpus
 from lightverb.ingest.readers.xml_header import text_at, year_at
-from lightverb.ingest.readers.xml_stream import Element, root_name
-from lightverb.ingest.readers.xml_table import Columns, Dialect, Document, attribute
-from lightverb.warehouse.read_options import ReadOptions
+from lightverb.ingest.readers.xml_stream import root_name
+from lightverb.ingest.readers.xml_table import Dialect, Document, attributes_named
 from lightverb.warehouse.word_classes import BNC_CLASSES
 
 EXTENSIONS = (".xml",)
@@ -20,10 +19,6 @@ _POS = BNC_CLASSES | {"STOP": "PUNCT"}
 
 def recognises(head: str) -> bool:
     return root_name(head) in _DIALECT.documents
-
-
-def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
-    return map(classes_to_universal, read_corpus(pieces, options.encoding, _DIALECT))
 
 
 def classes_to_universal(batch: Batch) -> Batch:
@@ -36,14 +31,6 @@ def classes_to_universal(batch: Batch) -> Batch:
         lemma=pl.when(word_class == "STOP").then("form").otherwise("lemma"),
     )
     return replace(batch, tokens=tokens)
-
-
-def _attributes(tokens: Sequence[Element]) -> Columns:
-    return {
-        "lemma": attribute(tokens, b"hw"),
-        "pos": attribute(tokens, b"pos"),
-        "xpos": attribute(tokens, b"c5"),
-    }
 
 
 def _annotate(tokens: pl.DataFrame) -> pl.DataFrame:
@@ -65,9 +52,11 @@ def _describe(document: Document) -> dict[str, str | None]:
 _DIALECT = Dialect(
     documents=("bncDoc", "bnc"),
     sentence="s",
-    attributes=_attributes,
+    attributes=attributes_named(lemma=b"hw", pos=b"pos", xpos=b"c5"),
     annotate=_annotate,
     describe=_describe,
     untagged_advice="use the files of the BNC XML Edition as they come",
     tagset="claws5",
+    finish=classes_to_universal,
 )
+read, cut = partial(read_corpus, _DIALECT), partial(cut_corpus, _DIALECT)

@@ -1,17 +1,15 @@
 """The tagged files of the Spoken BNC2014."""
 
 import re
-from collections.abc import Iterator, Sequence
+from functools import partial
 
 import polars as pl
 
-from lightverb.ingest.batch import Batch
-from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.bnc import classes_to_universal
 from lightverb.ingest.readers.xml_corpus import read_corpus
-from lightverb.ingest.readers.xml_stream import Element, root_name
-from lightverb.ingest.readers.xml_table import Columns, Dialect, attribute
-from lightverb.warehouse.read_options import ReadOptions
+from lightverb.ingest.readers.xml_cuts import cut_corpus
+from lightverb.ingest.readers.xml_stream import root_name
+from lightverb.ingest.readers.xml_table import Dialect, attributes_named
 
 EXTENSIONS = (".xml",)
 # Vertical files also start with <text>. The untagged edition is claimed so that it gets its own message.
@@ -20,18 +18,6 @@ _OWN_MARKUP = re.compile(r"<w\s[^<>]*\bclass\s*=|<header>\s*<(?:rec_|n_speakers|
 
 def recognises(head: str) -> bool:
     return root_name(head) in _DIALECT.documents and _OWN_MARKUP.search(head) is not None
-
-
-def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
-    return map(classes_to_universal, read_corpus(pieces, options.encoding, _DIALECT))
-
-
-def _attributes(tokens: Sequence[Element]) -> Columns:
-    return {
-        "lemma": attribute(tokens, b"lemma"),
-        "pos": attribute(tokens, b"class"),
-        "xpos": attribute(tokens, b"pos"),
-    }
 
 
 def _annotate(tokens: pl.DataFrame) -> pl.DataFrame:
@@ -46,9 +32,11 @@ def _annotate(tokens: pl.DataFrame) -> pl.DataFrame:
 _DIALECT = Dialect(
     documents=("text", "corpus"),
     sentence="u",
-    attributes=_attributes,
+    attributes=attributes_named(lemma=b"lemma", pos=b"class", xpos=b"pos"),
     annotate=_annotate,
     describe=lambda _: {"mode": "spoken"},
     untagged_advice="ingest the corpus's folder spoken/tagged alone",
     tagset="claws6",
+    finish=classes_to_universal,
 )
+read, cut = partial(read_corpus, _DIALECT), partial(cut_corpus, _DIALECT)

@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import DocumentIds, Piece
+from lightverb.ingest.readers.line_cuts import Stretch, cut_between
 from lightverb.ingest.readers.vertical_columns import SKIP, named_roles, token_columns
 from lightverb.ingest.readers.vertical_sentences import LONGEST_UNMARKED, with_positions
 from lightverb.ingest.text import text_blocks
-from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.errors import BadFile, LightverbError
 from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".tagged", ".pos")
 BATCH_BYTES = 4 * 2**20
+# Cutting ends where lines that are whole texts make up more of a block than this.
+LONG_SHARE = 0.5
 
 _SEPARATORS = "_/"
+_LETTER = re.compile(rb"\w")
 _TAG = r"(?:[A-Z][A-Z0-9$-]{0,9}|[^\w\s]{1,2}|-[LR][RSC]B-)"
 _TAGGED = {mark: re.compile(rf".+{mark}{_TAG}(?:{mark}[^{mark}]+)?") for mark in _SEPARATORS}
 
@@ -39,18 +45,17 @@ def recognises(head: str) -> bool:
 
 
 def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
-    roles = named_roles(options.columns or ("word", "tag"))
-    if not set(roles) <= {"form", "lemma", "tag", "upos", "xpos", SKIP}:
-        raise LightverbError("--columns for tagged lines names the parts of a token: word, lemma, tag or _")
+    roles = _roles(options)
     blocks: list[tuple[_File, int, list[str]]] = []
     size = 0
     for piece in pieces:
-        file, line = _File(piece, DocumentIds(piece).next(None)), piece.first_line
+        file = _File(piece, DocumentIds(piece).next(None), piece.preamble.decode(), piece.sentences_before)
+        line = piece.first_line
         for block in text_blocks(piece, options.encoding):
             text = block.decode()
             lines = text.split("\n")[:-1]
             if not text.isspace():
-                file.separator = file.separator or _separator(text.split(None, 200)[:200])
+                file.separator = file.separator or _first_separator(text)
                 if blocks and (size >= BATCH_BYTES or blocks[0][0].separator != file.separator):
                     yield _batch(blocks, roles)
                     blocks, size = [], 0
@@ -59,6 +64,51 @@ def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
             line += len(lines)
     if blocks:
         yield _batch(blocks, roles)
+
+
+def cut(piece: Piece, options: ReadOptions, scratch: Path, size: int) -> Iterator[Piece]:
+    """A cut's preamble is the separator, which the start of the file decides."""
+    file = _File(piece, "")
+    for part in cut_between(_stretches(file, options), piece, scratch, size):
+        yield replace(part, preamble=file.separator.encode()) if part.is_cut else part
+
+
+def _stretches(file: _File, options: ReadOptions) -> Iterator[Stretch]:
+    for block in text_blocks(file.piece, options.encoding):
+        if not _LETTER.search(block) and block.decode().isspace():
+            yield b"\n" * block.count(b"\n"), 0
+            continue
+        file.separator = file.separator or _first_separator(block.decode())
+        yield block, _sentence_count(block, file, _roles(options))
+
+
+def _sentence_count(block: bytes, file: _File, roles: tuple[str, ...]) -> int | None:
+    """One for each line that is neither blank nor a whole text. None if reading those would take too long."""
+    octets = np.frombuffer(block, np.uint8)
+    ends = np.flatnonzero(octets == ord("\n"))
+    starts = np.concatenate([[0], ends[:-1] + 1])
+    doubtful = (octets[starts] <= ord(" ")) | (ends - starts >= LONGEST_UNMARKED)
+    lines = [block[start:end] for start, end in zip(starts[doubtful].tolist(), ends[doubtful].tolist(), strict=True)]
+    long = [line for line in lines if line.count(b" ") + line.count(b"\t") >= LONGEST_UNMARKED and line.strip(b" \t")]
+    count = len(ends) - len(long) - sum(not line.strip(b" \t") for line in lines)
+    if sum(map(len, long)) > len(block) * LONG_SHARE:
+        return None
+    try:
+        return count + _batch([(file, 1, [line.decode() for line in long])], roles).sentences.height if long else count
+    except BadFile:
+        # The cut's reader reports it, with its line.
+        return None
+
+
+def _roles(options: ReadOptions) -> tuple[str, ...]:
+    roles = named_roles(options.columns or ("word", "tag"))
+    if not set(roles) <= {"form", "lemma", "tag", "upos", "xpos", SKIP}:
+        raise LightverbError("--columns for tagged lines names the parts of a token: word, lemma, tag or _")
+    return roles
+
+
+def _first_separator(text: str) -> str:
+    return _separator(text.split(None, 200)[:200])
 
 
 def _tagged_count(words: Sequence[str], separator: str) -> int:

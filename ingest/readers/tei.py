@@ -1,18 +1,17 @@
 """TEI whose words are `<w>` elements, such as ELTeC's level 2."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
-from lightverb.ingest.batch import Batch
-from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.xml_corpus import read_corpus
+from lightverb.ingest.readers.xml_cuts import cut_corpus
 from lightverb.ingest.readers.xml_header import text_at, value_of, year_at, year_of
 from lightverb.ingest.readers.xml_stream import Element, local_name, root_name
 from lightverb.ingest.readers.xml_table import Columns, Dialect, Document, attribute
 from lightverb.ingest.tagset import UNIVERSAL
-from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".xml", ".tei")
 _UNIVERSAL_IN_MSD = r"(?i)(?:^|\|)UPos(?:Tag)?=([^|]*)"
@@ -23,10 +22,6 @@ _SOURCE = "fileDesc/sourceDesc"
 
 def recognises(head: str) -> bool:
     return root_name(head) in _DIALECT.documents
-
-
-def read(pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
-    return read_corpus(pieces, options.encoding, _DIALECT)
 
 
 def _attributes(tokens: Sequence[Element]) -> Columns:
@@ -126,3 +121,4 @@ _DIALECT = Dialect(
     describe=_describe,
     untagged_advice="use a tagged edition, or save the text as .txt and tag it with --pipeline",
 )
+read, cut = partial(read_corpus, _DIALECT), partial(cut_corpus, _DIALECT)

@@ -113,7 +113,7 @@ class Structure:
     def __init__(self, piece: Piece) -> None:
         self.piece = piece
         self._ids = DocumentIds(piece)
-        self.document = Document(self._ids.next(None), piece)
+        self.document = Document(self._ids.next(None), piece, sentences=piece.sentences_before)
         # The last open element of each name: outside any document, and inside this one.
         self.outer: dict[str, Tag] = {}
         self._inner: dict[str, Tag] = {}

@@ -8,6 +8,8 @@ _FINAL = [".", "!", "?", "?!", "!?", "!!", "??", "!!!", "???", "؟", "۔", "。"
 _CLOSING = [")", "]", "''", "”", "’", "-RRB-"]
 # These open as often as they close, so they close only when written against what precedes them.
 _QUOTES = ['"', "'", "»", "«", "“"]
+# The only forms that `with_positions` tells from others, beside its openers.
+MARKS = (*_FINAL, *_CLOSING, *_QUOTES)
 
 
 def with_positions(tokens: pl.DataFrame, openers: tuple[str, ...] = ()) -> pl.DataFrame:

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from lightverb.ingest import builder, limits
+from lightverb.ingest import limits
 from lightverb.ingest.batch import Batch
 from lightverb.ingest.pieces import DocumentIds, Piece
 from lightverb.ingest.readers import xml_header, xml_stream
 from lightverb.ingest.readers import xml_markup as markup
+from lightverb.ingest.readers.xml_frame import frame_of
 from lightverb.ingest.readers.xml_markup import PUNCTUATION, WORD
 from lightverb.ingest.readers.xml_stream import Element, local_name
 from lightverb.ingest.readers.xml_table import IS_WORD, LOOSE, SPACED, TRUNCATED, Dialect, Document, Table
+from lightverb.warehouse.read_options import ReadOptions
 
 _UNTAGGED = re.compile(r"(?:(\w(?:[\w\u0300-\u036f\u064b-\u065f\u200c]|['’-](?=\w))*)|[^\s\ufeff])\s*")
 _NO_ATTRIBUTES = etree.Element("w")
@@ -30,22 +32,25 @@ class _Place(NamedTuple):
     flags: int = 0
 
 
-def read_corpus(pieces: Sequence[Piece], encoding: str, dialect: Dialect) -> Iterator[Batch]:
+def read_corpus(dialect: Dialect, pieces: Sequence[Piece], options: ReadOptions) -> Iterator[Batch]:
     table = Table(dialect)
     for piece in pieces:
-        walk = _Walk(piece, dialect, table)
-        for root, growing in xml_stream.growing_tree(piece, encoding, dialect.documents):
+        walk = Walk(piece, dialect, table, DocumentIds(piece))
+        for root, growing in xml_stream.growing_tree(piece, options.encoding, dialect.documents):
             walk.advance(root, growing)
-            if table.size >= builder.BATCH_TOKENS:
-                yield table.take()
+            if table.is_full:
+                yield dialect.finish(table.take())
     if table.size:
-        yield table.take()
+        yield dialect.finish(table.take())
 
 
-class _Walk:
-    def __init__(self, piece: Piece, dialect: Dialect, table: Table) -> None:
+class Walk:
+    def __init__(self, piece: Piece, dialect: Dialect, table: Table, ids: DocumentIds) -> None:
         self._piece, self._dialect, self._table = piece, dialect, table
-        self._kinds, self._ids = markup.Kinds(dialect), DocumentIds(piece)
+        self._kinds, self._ids = markup.Kinds(dialect), ids
+        self._frame = frame_of(piece)
+        # A cut's frame opens these documents again.
+        self._resumed = (Document.restored(saved, piece) for saved in self._frame.documents)
         self._outside = _Place(Document(piece, None, None, {}, _NO_ATTRIBUTES))
         # The elements that were entered while unfinished, with the place inside each.
         self._entered: dict[Element, _Place] = {}
@@ -54,7 +59,9 @@ class _Walk:
 
     def advance(self, root: Element, growing: bool) -> None:
         """Read what is new in the tree, and delete what has been read."""
+        lines, known = self._table.lines, len(self._table.lines)
         self._visit(root, self._outside, growing)
+        lines[known:] = self._frame.true_lines(lines[known:])
         self._table.release_elements()
         self._check_length()
         element = root
@@ -65,7 +72,14 @@ class _Walk:
         self._held = element
         if self._held_bytes > limits.LINE_BYTES:
             cause = f"<{local_name(element.tag)}> is over the limit of {limits.LINE_BYTES // 2**20} MB"
-            raise self._piece.error(element.sourceline, cause)
+            raise self._piece.error(self._line(element), cause)
+
+    def open_documents(self) -> list[Document]:
+        """Those around the last element, from the outermost."""
+        return list(dict.fromkeys(place.document for place in self._entered.values()))
+
+    def _line(self, element: Element) -> int | None:
+        return element.sourceline and self._frame.true_line(element.sourceline)
 
     def _visit(self, element: Element, outer: _Place, growing: bool) -> None:
         kind = self._kinds[element.tag]
@@ -127,13 +141,13 @@ class _Walk:
         if kind is markup.TRUNCATION:
             return place._replace(flags=TRUNCATED)
         if kind is markup.DOCUMENT:
-            name, line = _name(element), element.sourceline
-            return _Place(Document(self._piece, line, name, document.speakers, _NO_ATTRIBUTES))
+            new = Document(self._piece, self._line(element), _name(element), document.speakers, _NO_ATTRIBUTES)
+            return _Place(next(self._resumed, new))
         if kind is markup.TEXT and document.text_element is None:
             document.text_element, document.text_type = local_name(element.tag), element.get("type")
         elif kind is markup.INCLUDE and document.text_element:
             cause = "XInclude is never followed; merge the files first, as `xmllint --xinclude` does"
-            raise self._piece.error(element.sourceline, cause)
+            raise self._piece.error(self._line(element), cause)
         return place
 
     def _read_whole(self, element: Element, kind: str, place: _Place) -> None:

@@ -33,11 +33,16 @@ _EDITED = ("corr", "reg", "expan", "lem", "add")
 _ANNOTATIONS = frozenset(["lemma", "hw", "pos", "msd", "ana"])
 
 
+def kinds_by_name(dialect: Dialect) -> dict[str, str]:
+    """Any other element is inline."""
+    return _KINDS | dict.fromkeys(dialect.documents, DOCUMENT) | {dialect.sentence: SENTENCE}
+
+
 class Kinds(dict[str, str]):
     """The kind of each element, by its tag in any namespace."""
 
     def __init__(self, dialect: Dialect) -> None:
-        self._by_name = _KINDS | dict.fromkeys(dialect.documents, DOCUMENT) | {dialect.sentence: SENTENCE}
+        self._by_name = kinds_by_name(dialect)
 
     def __missing__(self, tag: str) -> str:
         self[tag] = self._by_name.get(local_name(tag), INLINE)

@@ -10,6 +10,8 @@ from lxml import etree
 
 from lightverb.ingest import limits
 from lightverb.ingest.pieces import Piece
+from lightverb.ingest.readers.xml_frame import frame_of
+from lightverb.warehouse.errors import BadFile
 
 Element = etree._Element
 
@@ -19,6 +21,7 @@ _PROLOG_BYTES = 2**20
 
 _OWN_ENCODING = re.compile(rb"\xef\xbb\xbf|\xff\xfe|\xfe\xff|<\?xml\s[^>]*\bencoding\b")
 _ROOT = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
+_LAST_END_TAG = re.compile(rb"</(?:[\w.-]+:)?([\w.-]+)\s*>\s*\Z")
 _ENCODING_ADVICE = "name the file's encoding in its XML declaration or, if it has none, with --encoding"
 # What to tell users, by a phrase of libxml2's own message.
 _ADVICE = {
@@ -43,47 +46,69 @@ def local_name(tag: str) -> str:
 
 
 def growing_tree(piece: Piece, encoding: str, roots: Collection[str]) -> Iterator[tuple[Element, bool]]:
-    """The root after each block, and whether more is to come.
+    """The root after each block, and whether the file goes on.
 
-    While more is to come the last child, at every level, may be unfinished. The caller deletes the others.
+    While it does the last child, at every level, may be unfinished. The caller deletes the others.
     """
-    parser: Any = etree.XMLPullParser(
-        ["start"],
-        tag=[f"{{*}}{name}" for name in roots],
-        resolve_entities="internal",  # pyright: ignore[reportArgumentType]
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-        # A table of ids would grow with the file.
-        collect_ids=False,
-    )
-    parser.resolvers.add(_NothingOutside())
-    wrong_root = f"the root element is not <{next(iter(roots))}>"
-    root, size, ended = None, 0, False
-    try:
-        for block in _blocks(piece, encoding):
-            parser.feed(block)
-            # The parser goes on after some errors, such as an unknown entity, and leaves the text out.
-            for error in parser.feed_error_log.filter_from_errors():
-                raise piece.error(error.line, _explain(error.message))
-            for _, element in parser.read_events():
-                root = element.getroottree().getroot()
-            size += len(block)
-            if root is not None and local_name(root.tag) in roots:
-                yield root, True
-            elif root is not None or size > _PROLOG_BYTES:
-                raise piece.error(None, wrong_root)
-        if not size:
-            raise piece.error(None, "the file is empty")
-        ended = True
-        root = parser.close()
-    except etree.XMLSyntaxError as error:
-        first = next(iter(parser.feed_error_log.filter_from_errors()), None)
-        line, message = (first.line, first.message) if first else (error.lineno, error.msg)
-        raise piece.error(line, _explain(message, ended)) from None
-    if local_name(root.tag) not in roots:
-        raise piece.error(None, wrong_root)
-    yield root, False
+    frame, tree = frame_of(piece), Tree(piece, roots)
+    for block in chain([frame.text_before], blocks(piece, encoding), [frame.closing]):
+        if block and (root := tree.feed(block)) is not None:
+            yield root, True
+    yield tree.close(), bool(frame.closing)
+
+
+class Tree:
+    def __init__(self, piece: Piece, roots: Collection[str]) -> None:
+        self._piece, self._roots, self._frame = piece, roots, frame_of(piece)
+        self._root: Element | None = None
+        self._size, self._last = 0, b""
+        self._parser: Any = etree.XMLPullParser(
+            ["start"],
+            tag=[f"{{*}}{name}" for name in roots],
+            resolve_entities="internal",  # pyright: ignore[reportArgumentType]
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+            # A table of ids would grow with the file.
+            collect_ids=False,
+        )
+        self._parser.resolvers.add(_NothingOutside())
+
+    def feed(self, block: bytes) -> Element | None:
+        """The root, once it has begun."""
+        try:
+            self._parser.feed(block)
+        except etree.XMLSyntaxError as error:
+            raise self._fault(error) from None
+        # The parser goes on after some errors, such as an unknown entity, and leaves the text out.
+        if self._parser.feed_error_log.filter_from_errors():
+            raise self._fault(None)
+        for _, element in self._parser.read_events():
+            self._root = element.getroottree().getroot()
+        self._size, self._last = self._size + len(block), (self._last + block[-256:])[-256:]
+        return None if self._root is None and self._size <= _PROLOG_BYTES else self._checked(self._root)
+
+    def close(self) -> Element:
+        if not self._size:
+            raise self._piece.error(None, "the file is empty")
+        try:
+            return self._checked(self._parser.close())
+        except etree.XMLSyntaxError as error:
+            # After a stray quote the parser waits for the end too, but then the root's end tag is there.
+            last = _LAST_END_TAG.search(self._last)
+            is_whole = last and self._root is not None and last[1] == local_name(self._root.tag).encode()
+            raise self._fault(error, is_short=not is_whole) from None
+
+    def _checked(self, root: Element | None) -> Element:
+        if root is None or local_name(root.tag) not in self._roots:
+            raise self._piece.error(None, f"the root element is not <{next(iter(self._roots))}>")
+        return root
+
+    def _fault(self, raised: Any, is_short: bool = False) -> BadFile:
+        first = next(iter(self._parser.feed_error_log.filter_from_errors()), None)
+        line, message = (first.line, first.message) if first else (raised.lineno, raised.msg)
+        message = re.sub(r"(?<= line )\d+", lambda found: str(self._frame.true_line(int(found[0]))), message)
+        return self._piece.error(line and self._frame.true_line(line), _explain(message, is_short))
 
 
 class _NothingOutside(etree.Resolver):
@@ -93,24 +118,25 @@ class _NothingOutside(etree.Resolver):
         return self.resolve_string("", context, base_url=None)
 
 
-def _explain(message: str, ended: bool = False) -> str:
-    otherwise = "the file is cut short" if ended else "the XML is malformed"
+def _explain(message: str, is_short: bool) -> str:
+    otherwise = "the file is cut short" if is_short else "the XML is malformed"
     advice = next((advice for phrase, advice in _ADVICE.items() if phrase in message), otherwise)
     # What follows a comma is the place, or advice for programmers.
     detail = re.split(r", (?:line|use|see|try) |\n", message)[0]
     return f"{advice} ({detail.strip()})"
 
 
-def _blocks(piece: Piece, encoding: str) -> Iterator[bytes]:
+def blocks(piece: Piece, encoding: str) -> Iterator[bytes]:
+    """The bytes for the parser: in UTF-8, unless they name their own encoding."""
     with piece.open() as stream:
         first = stream.read(max(BLOCK_BYTES, 256))
-        blocks = filter(None, chain([first], iter(lambda: stream.read(BLOCK_BYTES), b"")))
-        if encoding == "utf-8" or _OWN_ENCODING.match(first):
-            yield from blocks
+        chunks = filter(None, chain([first], iter(lambda: stream.read(BLOCK_BYTES), b"")))
+        if piece.is_cut or encoding == "utf-8" or _OWN_ENCODING.match(first):
+            yield from chunks
             return
         line = 1
         try:
-            for text in codecs.iterdecode(blocks, encoding):
+            for text in codecs.iterdecode(chunks, encoding):
                 line += text.count("\n")
                 yield text.encode()
         except UnicodeError as error:

@@ -8,13 +8,16 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from lxml import etree
 
 from lightverb.ingest.batch import DOCUMENTS, METADATA, SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import Piece
+from lightverb.ingest.readers.xml_header import without_namespaces
 from lightverb.ingest.readers.xml_stream import Element
 
 # The bits of a token's flags. A loose one was text outside any token element.
 IS_WORD, SPACED, TRUNCATED, LOOSE = 1, 2, 4, 8
+BATCH_TOKENS = 100_000
 # No XML can hold this character.
 _SEPARATOR = "\0"
 _UNTIDY = r"[\t\r\n\ufeff]|  "
@@ -38,6 +41,14 @@ class Document:
     metadata: Mapping[str, str] = field(default_factory=dict)
     sentences: int = 0
 
+    def saved(self) -> dict[str, Any]:
+        """What another process needs to go on with it."""
+        return vars(self) | {"piece": None, "header": etree.tostring(self.header, with_tail=False)}
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any], piece: Piece) -> "Document":
+        return cls(**{**saved, "piece": piece, "header": without_namespaces(etree.fromstring(saved["header"]))})
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -52,11 +63,18 @@ class Dialect:
     # What to do about a document with text but no <w>.
     untagged_advice: str
     tagset: str | None = None
+    # The last step, for what may find a fault.
+    finish: Callable[[Batch], Batch] = lambda batch: batch
 
 
 def attribute(tokens: Sequence[Element], name: bytes) -> list[str]:
     """A name in bytes saves lxml from encoding it for every token."""
     return [token.get(name, "") for token in tokens]  # pyright: ignore[reportArgumentType, reportCallIssue]
+
+
+def attributes_named(**names: bytes) -> Callable[[Sequence[Element]], Columns]:
+    """For a dialect whose every column is one attribute."""
+    return lambda tokens: {column: attribute(tokens, name) for column, name in names.items()}
 
 
 class Table:
@@ -75,6 +93,10 @@ class Table:
         self._sentences: list[tuple[int, int, str | None, int]] = []
         # Each document and speaker that has a sentence, numbered.
         self._voices: dict[tuple[Document, str | None], int] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return self.size >= BATCH_TOKENS
 
     def end_sentence(self, document: Document, name: str | None, who: str | None) -> None:
         document.sentences += 1

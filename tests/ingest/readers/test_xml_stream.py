@@ -7,8 +7,8 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 from xml_reading import metadata, read_files, read_xml, tei_document, texts
 
-from lightverb.ingest import builder, limits
-from lightverb.ingest.readers import tei, xml_stream
+from lightverb.ingest import limits
+from lightverb.ingest.readers import tei, xml_stream, xml_table
 from lightverb.warehouse.errors import BadFile
 
 CAFE = tei_document('\n<s>\n<w lemma="café">café</w>\n<w>noir</w>\n</s>\n')
@@ -139,7 +139,7 @@ def test_lines_are_right_in_a_long_file(tmp_path):
 def test_blocks_and_batches_may_end_anywhere(tmp_path, monkeypatch, seed):
     draw = random.Random(seed)
     monkeypatch.setattr(xml_stream, "BLOCK_BYTES", draw.choice([1, 7, 50, 400]))
-    monkeypatch.setattr(builder, "BATCH_TOKENS", draw.choice([5, 30]))
+    monkeypatch.setattr(xml_table, "BATCH_TOKENS", draw.choice([5, 30]))
     wrappers = ["{}", "{}", "<hi>{}</hi>", "<rs><!-- c --><hi>{}</hi><pb/></rs>", "<fw><w>1</w></fw>{}"]
     wrappers.append("<choice><sic><w>no</w></sic><corr>{}</corr></choice>")
     documents, tokens, speakers = [], [], []
