@@ -34,10 +34,6 @@ def tei_document(body, header="", name="t"):
     )
 
 
-def metadata(table):
-    return [{entry["key"]: entry["value"] for entry in row} for row in table["metadata"].to_list()]
-
-
 def texts(batch):
     """Each sentence, rebuilt from its tokens."""
     spaced = pl.when("space_after").then(pl.col("form") + " ").otherwise("form")

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import polars as pl
 
 from lightverb.ingest import lexicon_tagger, spacy_pipeline
-from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS, Batch, conform
+from lightverb.ingest.batch import TOKENS, Batch, conform
 from lightverb.ingest.pieces import DocumentIds, Piece
+from lightverb.ingest.readers.frames import bare_sentences, documents_frame, rows_since
 from lightverb.ingest.readers.raw_passages import Passage, passages, raw_lines
 from lightverb.ingest.readers.raw_records import records
 from lightverb.warehouse.read_options import ReadOptions
@@ -122,26 +123,11 @@ def _tagged(held: Sequence[tuple[Piece, Section]], pieces: Sequence[Piece], opti
         tokens, kind = spacy_pipeline.annotate(texts, options.pipeline), spacy_pipeline.PipelineBatch
     else:
         tokens, kind = lexicon_tagger.tag(texts, Path(options.lexicon or "")), Batch
-    row, starts, section = pl.int_range(pl.len()), pl.col("starts"), pl.col("section")
+    starts, section = pl.col("starts"), pl.col("section")
     count = starts.cum_sum()
     tokens = tokens.hstack(places[tokens["passage"]]).with_columns(
         sentence=pl.col("before") + count - pl.when(section.ne_missing(section.shift())).then(count).forward_fill() + 1,
-        position=row - pl.when(starts).then(row).forward_fill() + 1,
+        position=rows_since(starts) + 1,
     )
-    documents = {
-        s.document: (
-            s.document,
-            p.source,
-            p.path,
-            s.name,
-            [{"key": k, "value": v} for k, v in s.metadata.items()],
-        )
-        for p, s in held
-    }
-    sentences = tokens.filter(starts).select("document", "sentence", metadata=pl.lit([], SENTENCES["metadata"]))
-    return kind(
-        pl.DataFrame(list(documents.values()), schema=DOCUMENTS, orient="row"),
-        conform(sentences, SENTENCES),
-        conform(tokens, TOKENS),
-        pieces,
-    )
+    documents = {s.document: (s.document, piece, s.name, s.metadata.items()) for piece, s in held}
+    return kind(documents_frame(list(documents.values())), bare_sentences(tokens), conform(tokens, TOKENS), pieces)

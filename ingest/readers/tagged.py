@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS, Batch, conform
+from lightverb.ingest.batch import SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import DocumentIds, Piece
+from lightverb.ingest.readers.frames import bare_sentences, documents_frame
 from lightverb.ingest.readers.line_cuts import Stretch, cut_between
 from lightverb.ingest.readers.vertical_columns import SKIP, named_roles, token_columns
 from lightverb.ingest.readers.vertical_sentences import LONGEST_UNMARKED, with_positions
@@ -122,8 +123,7 @@ def _separator(words: Sequence[str]) -> str:
 def _batch(blocks: Sequence[tuple[_File, int, list[str]]], roles: tuple[str, ...]) -> Batch:
     files = {file.document: file for file, _, _ in blocks}
     pieces = [file.piece for file in files.values()]
-    rows = [(file.document, file.piece.source, file.piece.path, None, []) for file in files.values()]
-    documents = pl.DataFrame(rows, DOCUMENTS, orient="row")
+    documents = documents_frame([(file.document, file.piece, None, ()) for file in files.values()])
     lines = pl.DataFrame(
         {
             "document": [file.document for file, _, texts in blocks for _ in texts],
@@ -155,8 +155,7 @@ def _batch(blocks: Sequence[tuple[_File, int, list[str]]], roles: tuple[str, ...
         files[document].sentences += 1
         numbers.append(files[document].sentences)
     tokens = conform(tokens.with_columns(sentence=pl.Series(numbers).gather(starts.cum_sum() - 1)), TOKENS)
-    sentences = tokens.filter(starts).select("document", "sentence", metadata=pl.lit([], SENTENCES["metadata"]))
-    return Batch(documents, conform(sentences, SENTENCES), tokens, pieces, unmarked=int(items["unmarked"].sum()))
+    return Batch(documents, bare_sentences(tokens), tokens, pieces, unmarked=int(items["unmarked"].sum()))
 
 
 def _parts(items: pl.DataFrame, roles: tuple[str, ...], separator: str) -> pl.DataFrame:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
 from lightverb.ingest import limits
-from lightverb.ingest.batch import DOCUMENTS, METADATA, SENTENCES, TOKENS, Batch, conform
+from lightverb.ingest.batch import SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.conllu_rows import Lines, Run
+from lightverb.ingest.readers.frames import documents_frame, metadata_column
 from lightverb.ingest.readers.vertical_columns import Layout, split_fields
 from lightverb.ingest.readers.vertical_markup import Document, Entries, Span, Structure, tags_of
 from lightverb.ingest.readers.vertical_sentences import LONGEST_UNMARKED, with_positions
@@ -148,7 +148,7 @@ def _batch(placed: pl.DataFrame, spans: list[Span], tagset: str | None) -> Batch
         numbers.append(document.sentences)
         names.append(span.name)
         context_numbers.append(contexts.setdefault(span.metadata, len(contexts)))
-    metadata = _metadata(list(contexts)).gather(context_numbers)
+    metadata = metadata_column(contexts).gather(context_numbers)
     sentences = conform(
         pl.DataFrame(
             {
@@ -163,20 +163,11 @@ def _batch(placed: pl.DataFrame, spans: list[Span], tagset: str | None) -> Batch
     starts = placed["position"] == 1
     tokens = placed.hstack(sentences.select("document", "sentence")[starts.cum_sum() - 1])
     tokens = tokens.with_columns(space_after=(~pl.col("glued") | starts).shift(-1, fill_value=True))
-    table = pl.DataFrame(
-        [(d.id, d.piece.source, d.piece.path, d.name) for d in documents],
-        {name: DOCUMENTS[name] for name in ("document", "source", "path", "name")},
-        orient="row",
-    ).with_columns(metadata=_metadata([document.metadata for document in documents]))
+    table = documents_frame([(d.id, d.piece, d.name, d.metadata) for d in documents])
     pieces: list[Piece] = list({id(document.piece): document.piece for document in documents}.values())
     if "head" in tokens:
         tokens = _checked_heads(Batch(table, sentences, tokens, pieces))
     return Batch(table, sentences, conform(tokens, TOKENS), pieces, tagset)
-
-
-def _metadata(entries: list[Entries]) -> pl.Series:
-    pairs = pa.large_list(pa.struct({"key": pa.large_string(), "value": pa.large_string()}))
-    return pl.Series(pa.array(entries, pairs)).cast(METADATA)
 
 
 def _checked_heads(batch: Batch) -> pl.DataFrame:

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from lightverb.ingest.readers.frames import rows_since
+
 # Unmarked text with no final punctuation, such as a transcript, is cut this often.
 LONGEST_UNMARKED = 1000
 _FINAL = [".", "!", "?", "?!", "!?", "!!", "??", "!!!", "???", "؟", "۔", "。", "！", "？"]
@@ -19,20 +21,15 @@ def with_positions(tokens: pl.DataFrame, openers: tuple[str, ...] = ()) -> pl.Da
     """
     first, unmarked, form = pl.col("first"), pl.col("unmarked"), pl.col("form")
     if not tokens["unmarked"].any():
-        return tokens.with_columns(position=_since(first) + 1)
+        return tokens.with_columns(position=rows_since(first) + 1)
     is_final = form.is_in(_FINAL)
     closes = form.is_in(_CLOSING) | (form.is_in(_QUOTES) & pl.col("glued"))
     has_ended = pl.when(first | ~closes).then(is_final).forward_fill().shift(fill_value=False)
     starts = has_ended & ~is_final & ~closes
     if openers:
         starts |= form.is_in(openers)
-    tokens = tokens.with_columns(position=_since(first | (unmarked & starts)))
+    tokens = tokens.with_columns(position=rows_since(first | (unmarked & starts)))
     position = pl.col("position")
     return tokens.with_columns(
         pl.when(unmarked).then(position % LONGEST_UNMARKED).otherwise(position).alias("position") + 1
     )
-
-
-def _since(starts: pl.Expr) -> pl.Expr:
-    place = pl.int_range(pl.len(), dtype=pl.Int32)
-    return place - pl.when(starts).then(place).forward_fill()

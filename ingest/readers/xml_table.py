@@ -1,6 +1,5 @@
 """Collects what a walk of XML finds, a column at a time, and makes batches of it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +9,9 @@ import numpy as np
 import polars as pl
 from lxml import etree
 
-from lightverb.ingest.batch import DOCUMENTS, METADATA, SENTENCES, TOKENS, Batch, conform
+from lightverb.ingest.batch import SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import Piece
+from lightverb.ingest.readers.frames import documents_frame, metadata_column
 from lightverb.ingest.readers.xml_header import without_namespaces
 from lightverb.ingest.readers.xml_stream import Element
 
@@ -120,7 +120,7 @@ class Table:
         voices = pl.DataFrame(
             {
                 "document": [document.id for document, _ in self._voices],
-                "metadata": _metadata([_speaker(document, who) for document, who in self._voices]),
+                "metadata": metadata_column(_speaker(document, who).items() for document, who in self._voices),
             }
         )
         sentences = voices[pl.Series(voice)].with_columns(
@@ -128,11 +128,8 @@ class Table:
         )
         places = sentences.select("document", "sentence", position=pl.int_ranges(1, pl.col("length") + 1))
         tokens = self._dialect.annotate(places.explode("position").hstack(self._take_tokens()))
-        rows = [(d.id, d.piece.source, d.piece.path, d.name) for d in documents]
         batch = Batch(
-            pl.DataFrame(rows, list(DOCUMENTS.items())[:4], orient="row").with_columns(
-                metadata=_metadata([document.metadata for document in documents])
-            ),
+            documents_frame([(d.id, d.piece, d.name, d.metadata.items()) for d in documents]),
             conform(sentences, SENTENCES),
             conform(tokens, TOKENS),
             list({id(document.piece): document.piece for document in documents}.values()),
@@ -181,9 +178,3 @@ def _trimmed(values: pl.Series) -> pl.Series:
 def _speaker(document: Document, who: str | None) -> Mapping[str, str]:
     identity = " ".join(pointer.removeprefix("#") for pointer in (who or "").split())
     return {**document.speakers.get(identity, {}), "speaker": identity} if identity else {}
-
-
-def _metadata(rows: Sequence[Mapping[str, str]]) -> pl.Series:
-    # Polars builds nested values from JSON many times faster than from Python objects.
-    entries = [json.dumps([{"key": key, "value": value} for key, value in row.items()]) for row in rows]
-    return pl.Series(entries).str.json_decode(METADATA)

@@ -8,10 +8,10 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS
-from lightverb.ingest.builder import BatchBuilder
+from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers import raw, raw_passages
+from lightverb.ingest.readers.frames import bare_sentences
 from lightverb.ingest.spacy_pipeline import add_parse, pipeline_fingerprint
 from lightverb.ingest.tagging import to_universal
 from lightverb.warehouse.errors import BadFile, LightverbError
@@ -191,14 +191,17 @@ def test_spacy_reads_wrapped_text(piece):
 
 
 @needs_model
-def test_add_parse_keeps_the_corpus_own_annotation(piece):
-    builder = BatchBuilder(["form", "lemma", "pos", "head", "deprel"])
-    builder.start_piece(piece(""))
-    words = zip(["She", "made", "a", "well-known", "choice"], ["PRON", "VERB", "DET", "ADJ", "NOUN"], strict=True)
-    builder.add_sentence([(form, "own", pos, None, None) for form, pos in words])
-    builder.add_sentence([("Go", "go", "VERB", 2, "dep"), ("home", "home", "ADV", 0, "root")])
-    builder.add_sentence([(form, None, "X", None, None) for form in ("It", "rained", ".", "We", "left", ".")])
-    before = builder.take()
+def test_add_parse_keeps_the_corpus_own_annotation():
+    made = ["She PRON", "made VERB", "a DET", "well-known ADJ", "choice NOUN"]
+    rows = [
+        *((1, form, "own", pos, None, None) for form, pos in map(str.split, made)),
+        *[(2, "Go", "go", "VERB", 2, "dep"), (2, "home", "home", "ADV", 0, "root")],
+        *((3, form, None, "X", None, None) for form in ("It", "rained", ".", "We", "left", ".")),
+    ]
+    tokens = pl.DataFrame(rows, ["sentence", "form", "lemma", "pos", "head", "deprel"], orient="row")
+    tokens = tokens.with_columns(document=pl.lit("d"), position=pl.int_range(1, pl.len() + 1).over("sentence"))
+    tokens = conform(tokens, TOKENS)
+    before = Batch(pl.DataFrame(schema=DOCUMENTS), bare_sentences(tokens), tokens, [])
     after = add_parse(before, MODEL)
     assert after.tokens.drop("head", "deprel").equals(before.tokens.drop("head", "deprel"))
     assert sentences(after, "deprel")[:2] == ["nsubj|root|det|amod|obj", "dep|root"]

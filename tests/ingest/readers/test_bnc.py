@@ -1,5 +1,6 @@
 import pytest
-from xml_reading import metadata, read_xml, texts
+from line_files import metadata
+from xml_reading import read_xml, texts
 
 from lightverb.ingest.readers import bnc, bnc2014, tei
 from lightverb.ingest.tagging import to_universal

@@ -2,7 +2,8 @@ import gzip
 import re
 
 import pytest
-from xml_reading import metadata, read_files, read_xml, tei_document, texts
+from line_files import metadata
+from xml_reading import read_files, read_xml, tei_document, texts
 
 from lightverb.ingest.readers import bnc, bnc2014, tei
 from lightverb.ingest.tagging import to_universal

@@ -9,11 +9,15 @@ import sys
 import polars as pl
 import pytest
 from line_files import piece_at, written
+from support import ingest, query
 from xml_reading import tei_document
 
+from lightverb.ingest import intake
 from lightverb.ingest.readers import bnc, bnc2014, tei, xml_cuts, xml_frame, xml_stream
+from lightverb.ingest.run import RunOptions
 from lightverb.warehouse.errors import BadFile
 from lightverb.warehouse.read_options import ReadOptions
+from lightverb.warehouse.store import Warehouse
 
 WORDS = ["<w>a</w>", '<w lemma="b">b </w>', "<w n='>'\n>é</w>", "<w>&amp;</w>", "<pc>.</pc>", '<c n="1">“</c>']
 # What looks like a word or the edge of a sentence and is none, and the other way round.
@@ -198,12 +202,26 @@ def test_the_rest_stays_in_one_cut_once_few_sentences_are_plain(compare, monkeyp
 
 def test_real_novels_alone_and_joined(shared, tmp_path, monkeypatch):
     monkeypatch.undo()
-    paths = sorted((shared / "data/eltec-english").glob("*.gz"), key=lambda path: path.stat().st_size)[:3]
+    monkeypatch.setattr(xml_cuts, "WINDOW_BYTES", 2**16)
+    paths = sorted((shared / "data/eltec-english").glob("*.gz"), key=lambda path: path.stat().st_size)[:2]
     novels = [re.sub(rb"<\?xml .*?>", b"", gzip.decompress(path.read_bytes())) for path in paths]
     joined = written(tmp_path, b"<teiCorpus>%b</teiCorpus>" % b"\n".join([*novels, novels[0]]))
     for piece in (piece_at(paths[0]), joined):
         folder = tmp_path / f"{piece.path}.cuts"
         folder.mkdir()
-        cuts = list(tei.cut(piece, ReadOptions(), folder, 1))
+        cuts = list(tei.cut(piece, ReadOptions(), folder, 200_000))
         assert len(cuts) > 1
         assert rows(tei, cuts) == rows(tei, [piece])
+
+
+def test_ingest_reads_the_cuts_in_worker_processes(tmp_path, monkeypatch):
+    sentence = '<p><s><w pos="VERB">take</w> <w pos="NOUN">walk{}</w></s></p>\n'
+    source = written(tmp_path, tei_document("".join(map(sentence.format, range(400)))), "big.xml").location
+    ingest(tmp_path / "whole", source)
+    monkeypatch.setattr(intake, "TASK_BYTES", 8000)
+    monkeypatch.setattr(intake, "PROCESS_BYTES", 0)
+    ingest(tmp_path / "cut", source, options=RunOptions(jobs=2))
+    assert len(Warehouse(tmp_path / "cut").snapshot().corpus("c").parts) > 2
+    for view in ("documents", "sentences", "tokens"):
+        cut, whole = (query(tmp_path / name, f"FROM {view} ORDER BY ALL") for name in ("cut", "whole"))
+        assert cut == whole

@@ -5,7 +5,8 @@ import random
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
-from xml_reading import metadata, read_files, read_xml, tei_document, texts
+from line_files import metadata
+from xml_reading import read_files, read_xml, tei_document, texts
 
 from lightverb.ingest import limits
 from lightverb.ingest.readers import tei, xml_stream, xml_table
