@@ -1,21 +1,24 @@
 """CPU time of the XML readers against a bare lxml loop, and their peak memory at two sizes.
 
-python bench/xml_speed.py [--format bnc|bnc2014|tei] [--tokens N] [FOLDER]
+python bench/xml_speed.py [--format bnc|bnc2014|tei] [--tokens N] [--ingest] [FOLDER]
 """
 
 import argparse
+import gzip
 import multiprocessing
 import os
+import re
 import resource
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 from lxml import etree
+from timing import LIGHTVERB, cost_of
 
 # Each format's opening, sentence, word and closing, then the attributes of its lemma and tag.
 FORMATS = {
@@ -41,6 +44,7 @@ FORMATS = {
         ("lemma", "pos"),
     ),
 }
+CORPUS_ROOTS = {"bnc": "bnc", "bnc2014": "corpus", "tei": "teiCorpus"}
 SENTENCE_WORDS, VOCABULARY = 15, 200_000
 # The mean length of a text in the BNC.
 FILE_WORDS = 25_000
@@ -48,11 +52,11 @@ FILE_WORDS = 25_000
 REPEATS = 3
 
 
-def generate(path: Path, name: str, tokens: int) -> Path:
+def generate(path: Path, name: str, tokens: int, seed: int = 0) -> Path:
     """A file of about `tokens` words, drawn by Zipf's law."""
     opening, sentence, word, closing, _ = FORMATS[name]
     words = [word.format(f"w{rank:x}", rank % 3) for rank in range(VOCABULARY)]
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     with path.open("w", encoding="utf-8") as file:
         file.write(opening)
         for number in range(tokens // SENTENCE_WORDS):
@@ -82,6 +86,44 @@ def reader(name: str, paths: list[Path]) -> tuple[int, float]:
     return count, time.process_time() - start
 
 
+def cutter(name: str, paths: list[Path]) -> tuple[int, float]:
+    """What the process that runs the command spends on a large file, before workers read it."""
+    from lightverb.ingest.intake import TASK_BYTES
+    from lightverb.ingest.pieces import Piece
+    from lightverb.warehouse.read_options import ReadOptions
+
+    cut, [path] = import_module(f"lightverb.ingest.readers.{name}").cut, paths
+    with tempfile.TemporaryDirectory() as scratch:
+        start = time.process_time()
+        cuts = list(cut(Piece("bench", path.name, path, path.name), ReadOptions(), Path(scratch), TASK_BYTES))
+        return len(cuts), time.process_time() - start
+
+
+def one_against_many(name: str, many: Path, one: Path) -> None:
+    tokens, reading = reader(name, [one])
+    cuts, cutting = cutter(name, [one])
+    print(f"{tokens:,} tokens: reading {reading:.2f} s of CPU, {cuts} cuts {cutting:.2f} s ({cutting / reading:.0%})")
+    del os.environ["POLARS_MAX_THREADS"]
+    for title, source in (("Many files", many), ("One file", one)):
+        costs = []
+        for _ in range(REPEATS):
+            with tempfile.TemporaryDirectory() as warehouse:
+                costs.append(cost_of(LIGHTVERB, "ingest", source, "--corpus", "bench", "--warehouse", warehouse))
+        print(f"  {title:12}{min(costs)}")
+
+
+def write_both(name: str, paths: Iterable[Path], many: Path, one: Path) -> None:
+    """The same documents, unpacked, as files in a folder and under one root."""
+    many.mkdir()
+    with one.open("wb") as joined:
+        joined.write(f"<{CORPUS_ROOTS[name]}>".encode())
+        for number, path in enumerate(paths):
+            text = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+            (many / f"{number}.xml").write_bytes(text)
+            joined.write(re.sub(rb"\A<\?xml .*?>", b"", text))
+        joined.write(f"</{CORPUS_ROOTS[name]}>".encode())
+
+
 def measured(run: Callable[..., tuple[int, float]], name: str, paths: list[Path]) -> tuple[int, float, int]:
     return *run(name, paths), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
 
@@ -105,14 +147,22 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, help="real .xml or .xml.gz files to read instead")
     parser.add_argument("--format", choices=FORMATS, default="bnc")
     parser.add_argument("--tokens", type=int, default=500_000, help="words in the smaller corpus")
+    parser.add_argument("--ingest", action="store_true", help="time the ingest of one file against that of many")
     arguments = parser.parse_args()
     name, folder, tokens = arguments.format, arguments.folder, arguments.tokens
     os.environ["POLARS_MAX_THREADS"] = "1"
-    if folder:
-        compare(str(folder), name, sorted([*folder.rglob("*.xml"), *folder.rglob("*.xml.gz")]))
-        return
+    real = sorted([*folder.rglob("*.xml"), *folder.rglob("*.xml.gz")]) if folder else []
     with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "corpus.xml")
+        path, many = Path(scratch, "corpus.xml"), Path(scratch, "many")
+        if arguments.ingest:
+            seeds = range(tokens // FILE_WORDS)
+            made = (generate(Path(scratch, "text.xml"), name, FILE_WORDS, seed) for seed in seeds)
+            write_both(name, real if folder else made, many, path)
+            one_against_many(name, many, path)
+            return
+        if folder:
+            compare(str(folder), name, real)
+            return
         # The bare loop is quickest on small files, whose trees reuse the same memory.
         compare(
             f"Files of {FILE_WORDS:,} words",
