@@ -157,6 +157,22 @@ def test_words_that_come_after_the_cut_make_a_document_tagged(compare):
     assert len(cuts) > 2 and len(whole[0]) == 2
 
 
+def test_an_end_tag_with_a_prefix_opens_no_paragraph(compare, monkeypatch):
+    monkeypatch.setattr(xml_cuts, "WINDOW_BYTES", 10**5)
+    body = f"{SENTENCES}<div><p>loose{SENTENCES}</p>{SENTENCES}</div>" * 3
+    content = re.sub("<(/?)", r"<\1t:", element("TEI", body)).replace(">", ' xmlns:t="urn:t">', 1)
+    cuts, whole = compare(content, size=len(content) // 3)
+    assert len(cuts) > 1 and len(whole[1]) == 48
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r"])
+def test_lines_past_those_that_the_parser_keeps_for_an_element(compare, monkeypatch, ending):
+    monkeypatch.undo()
+    sentences = f"<p><s><w>{ending}a</w></s></p>loose{ending}" * 5
+    cuts, _ = compare(tei_document(f"{sentences}{ending * 70_000}<div>{sentences}</div>"))
+    assert len(cuts) > 5
+
+
 def test_no_kind_of_space_is_a_word(compare, monkeypatch):
     monkeypatch.setattr(xml_cuts, "WINDOW_BYTES", 10**5)
     spaces = [space for space in map(chr, range(32, sys.maxunicode + 1)) if space.isspace()]
