@@ -12,6 +12,8 @@ import pyarrow.parquet as pq
 _ROW_GROUP = 2**20
 # These mostly rise by 0 or 1 from row to row.
 _RISING = ("sentence", "word_id")
+# These seldom repeat.
+_UNIQUE = ("name", "text", "fingerprint")
 
 
 def gathered(frame: pl.DataFrame, rows: np.ndarray) -> dict[str, pa.Array]:
@@ -39,16 +41,15 @@ def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: P
     first = next(labelled)
     numbers = [field.name for field in first.schema if pa.types.is_signed_integer(field.type)]
     rising = [name for name in numbers if name in _RISING]
-    coded = [field.name for field in first.schema if pa.types.is_dictionary(field.type)]
     with pq.ParquetWriter(
         path,
         first.schema,
         compression="zstd",
         store_schema=False,
-        use_dictionary=[name for name in (*numbers, *coded) if name not in rising],
+        use_dictionary=[name for name in first.column_names if name not in (*rising, *_UNIQUE)],  # pyright: ignore[reportArgumentType]
         column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         # Those of text take as long as all the rest, and would let a query skip nothing.
-        write_statistics=[*labels, *numbers],
+        write_statistics=[*labels, *numbers],  # pyright: ignore[reportArgumentType]
         dictionary_pagesize_limit=2**26,
         write_batch_size=2**16,
         max_rows_per_page=_ROW_GROUP,
