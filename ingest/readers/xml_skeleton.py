@@ -31,8 +31,8 @@ _NEXT_MARKUP = re.compile(
     % (_TOKENS, _WHOLE_HEADER, _NAME, _ATTRIBUTES),
     re.DOTALL,
 )
-# The start of a character that is neither a reference nor in a block of Unicode that has spaces.
-_NO_SPACE = rb"(?!\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2[\x80\x81]|\xe3\x80\x80)[^\0- &<]"
+# The start of a character that is neither a reference nor one of Unicode's spaces.
+_NO_SPACE = rb"(?!\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80)[^\0- &<]"
 _EDGES = (markup.SENTENCE, markup.TURN, markup.BLOCK)
 # Within these, an edge does not simply make a sentence.
 _CLOSED = frozenset([*markup.READ_WHOLE, markup.ASIDE, markup.SENTENCE, markup.INCLUDE])
