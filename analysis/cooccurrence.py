@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse
 
-from lightverb.analysis.linked_tokens import Column
+from lightverb.analysis.token_column import Column
 from lightverb.warehouse.spaces import SpaceSettings
 
 # One row, with the cell word_id * dimensions + dimension as its column. SciPy adds two in one pass over both.

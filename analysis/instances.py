@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from lightverb.analysis.linked_tokens import ROLES, Column, LinkedTokens
+from lightverb.analysis.linked_tokens import ROLES, LinkedTokens
+from lightverb.analysis.token_column import Column
 from lightverb.warehouse.profile import Profile
 
 _DETERMINERS = pl.Series(["definite", "indefinite", "other", "none"])

@@ -2,7 +2,7 @@
 
 import codecs
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ import pyarrow as pa
 
 from lightverb.ingest import limits
 from lightverb.ingest.pieces import BLOCK_BYTES, Piece
+
+_ADVICE = "name the file's encoding with --encoding"
 
 
 class Block(NamedTuple):
@@ -65,18 +67,19 @@ def text_lines(piece: Piece, encoding: str) -> Iterator[tuple[int, str]]:
 def _utf8_chunks(piece: Piece, encoding: str) -> Iterator[bytes]:
     with piece.open() as stream:
         chunks = iter(lambda: stream.read(BLOCK_BYTES), b"")
-        if encoding == "utf-8":
-            yield from chunks
-            return
-        line = piece.first_line
-        try:
-            for text in codecs.iterdecode(chunks, encoding):
-                line += text.count("\n")
-                yield text.encode()
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(encoding, "replace").count("\n")
-            raise piece.error(line, _not_encoded(encoding)) from None
+        yield from chunks if encoding == "utf-8" else in_utf8(chunks, encoding, piece)
+
+
+def in_utf8(chunks: Iterable[bytes], encoding: str, piece: Piece, advice: str = _ADVICE) -> Iterator[bytes]:
+    line = piece.first_line
+    try:
+        for text in codecs.iterdecode(chunks, encoding):
+            line += text.count("\n")
+            yield text.encode()
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(encoding, "replace").count("\n")
+        raise piece.error(line, f"the bytes are not {encoding}; {advice}") from None
 
 
 def _clean(block: bytes, piece: Piece, first_line: int) -> bytes:
@@ -90,9 +93,6 @@ def _clean(block: bytes, piece: Piece, first_line: int) -> bytes:
         try:
             block.decode()
         except UnicodeDecodeError as error:
-            raise piece.error(first_line + block.count(b"\n", 0, error.start), _not_encoded("utf-8")) from None
+            line = first_line + block.count(b"\n", 0, error.start)
+            raise piece.error(line, f"the bytes are not utf-8; {_ADVICE}") from None
     return block.replace(codecs.BOM_UTF8, b"") if b"\xef" in block else block
-
-
-def _not_encoded(encoding: str) -> str:
-    return f"the bytes are not {encoding}; name the file's encoding with --encoding"

@@ -1,19 +1,17 @@
 """LVC_SIM's two spaces of nouns. They are counted when first asked for, so that ingest pays nothing for them."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
+import polars as pl
 from scipy.sparse import csr_array
 
 from lightverb.analysis.lexicon.counting import select
 from lightverb.analysis.pairs import Names, open_pairs
+from lightverb.analysis.token_column import Column
 from lightverb.warehouse.catalog import served_files
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.snapshot import Snapshot
@@ -96,7 +94,7 @@ def _noun_space(snapshot: Snapshot, corpus: str, nouns: Names) -> NounSpace:
     dimension_of[nouns.rows(contexts)] = np.arange(len(contexts))
     count = partial(
         _count_part,
-        nouns=nouns.values.to_arrow().cast(pa.string()),
+        nouns=nouns,
         tags=found.profile.syntax.nominal_pos,
         dimension_of=dimension_of,
     )
@@ -108,20 +106,16 @@ def _noun_space(snapshot: Snapshot, corpus: str, nouns: Names) -> NounSpace:
     return NounSpace(counts, contexts.to_list())
 
 
-def _count_part(part: Path, nouns: pa.Array, tags: tuple[str, ...], dimension_of: np.ndarray) -> csr_array:
+def _count_part(part: Path, nouns: Names, tags: tuple[str, ...], dimension_of: np.ndarray) -> csr_array:
     shape = len(dimension_of), int(dimension_of.max()) + 1
-    columns = ["lemma", "pos", "position", "truncated", "is_article"]
-    tokens = pq.ParquetFile(part, read_dictionary=["lemma", "pos"]).read(columns, use_threads=False).combine_chunks()
-    if tokens.num_rows == 0:
-        return csr_array(shape, dtype=np.int64)
-    lemma, pos = tokens["lemma"].chunk(0), tokens["pos"].chunk(0)
-    kept = ~(_has_tag(pos, _CLEANSED_OUT) | tokens["truncated"].to_numpy() | tokens["is_article"].to_numpy())
+    lemma, pos = Column([part], "lemma"), Column([part], "pos")
+    tokens = pl.read_parquet(part, columns=["position", "truncated", "is_article"], glob=False)
+    kept = ~(pos.among(_CLEANSED_OUT) | (tokens["truncated"] | tokens["is_article"]).to_numpy())
     # A window's width of blanks before each sentence saves comparing sentences.
     place = np.cumsum(kept + (tokens["position"].to_numpy() == 1) * np.int8(_WINDOW), dtype=np.int32)
-    nominal = np.flatnonzero(kept & _has_tag(pos, tags))
-    row_of = pc.call_function("index_in", [lemma.dictionary], pc.SetLookupOptions(nouns)).fill_null(-1).to_numpy()
-    place, noun = place[nominal], row_of.take(lemma.indices.to_numpy()[nominal])
-    dimension = np.where(_has_tag(pos.take(nominal), ["NOUN"]), dimension_of.take(noun), -1)
+    nominal = np.flatnonzero(kept & pos.among(tags))
+    place, noun = place[nominal], nouns.rows(lemma.values).take(lemma.codes[nominal])
+    dimension = np.where(pos.among(["NOUN"], nominal), dimension_of.take(noun), -1)
     targets, contexts = [], []
     for direction in (-1, 1):
         context = np.flatnonzero(dimension >= 0)
@@ -133,7 +127,3 @@ def _count_part(part: Path, nouns: pa.Array, tags: tuple[str, ...], dimension_of
             contexts.append(dimension[counted])
     target, context = np.concatenate(targets), np.concatenate(contexts)
     return csr_array((np.ones(len(target), np.int64), (target, context)), shape=shape)
-
-
-def _has_tag(pos: pa.DictionaryArray, tags: Sequence[str]) -> np.ndarray:
-    return np.isin(pos.dictionary.to_pylist(), tags).take(pos.indices.to_numpy())

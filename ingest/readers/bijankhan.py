@@ -11,8 +11,8 @@ import polars as pl
 from lightverb.ingest import limits
 from lightverb.ingest.batch import Batch
 from lightverb.ingest.pieces import Piece
-from lightverb.ingest.readers.conllu_rows import Run
 from lightverb.ingest.readers.line_cuts import Stretch, cut_between
+from lightverb.ingest.readers.lines import Run
 from lightverb.ingest.readers.vertical_columns import Layout
 from lightverb.ingest.readers.vertical_markup import tags_of
 from lightverb.ingest.readers.vertical_rows import batches

@@ -13,7 +13,8 @@ from lightverb.ingest import limits
 from lightverb.ingest.batch import Batch
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.conllu_comments import NEWDOC, OpenFile, describe
-from lightverb.ingest.readers.conllu_rows import STANDARD_COLUMNS, Lines, Run, parse_rows
+from lightverb.ingest.readers.conllu_rows import STANDARD_COLUMNS, parse_rows
+from lightverb.ingest.readers.lines import Lines, Run
 from lightverb.ingest.text import counted_blocks
 from lightverb.warehouse.read_options import ReadOptions
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import DocumentIds, Piece
-from lightverb.ingest.readers.conllu_rows import Lines
+from lightverb.ingest.readers.lines import Lines
 
 NEWDOC = re.compile(r"#[ \t]*newdoc(?:(?:[ _]+id)?[ \t]*=(.*)|[ \t]*)")
 

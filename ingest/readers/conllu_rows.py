@@ -1,17 +1,12 @@
 """CoNLL-U's token rows, parsed and checked a column at a time. Every line is accounted for."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
 from lightverb.ingest.batch import TYPE_COLUMNS, Types, conform
-from lightverb.ingest.pieces import Piece
-from lightverb.ingest.text import count_lines
-from lightverb.warehouse.errors import BadFile
+from lightverb.ingest.readers.conllu_fields import Fields, TokenRows
+from lightverb.ingest.readers.lines import Lines
 from lightverb.warehouse.parquet import arrow_array
 
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
@@ -23,128 +18,8 @@ _OPTIONAL = {
     "DEPREL": "deprel",
     "PARSEME:MWE": "mwe",
 }
-# Neighbouring columns that have few combinations between them.
-_GROUPS = (("ID",), ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS"), ("HEAD", "DEPREL"), ("MISC",), ("PARSEME:MWE",))
 _ID = pl.col("ID").cast(pl.Int32, strict=False)
 _OUT_OF_TURN = "the ID is {ID} where {position} is due; a line is missing or repeated"
-
-
-@dataclass(frozen=True)
-class Run:
-    """Whole sentences of one piece."""
-
-    piece: Piece
-    text: bytes
-    first_line: int
-    # Whether this and all the text before it are the very bytes of the file.
-    verbatim: bool = False
-
-    @cached_property
-    def lines(self) -> int:
-        return count_lines(self.text)
-
-
-class Lines:
-    """The lines of several runs, numbered by `row`, with a blank one after each run."""
-
-    def __init__(self, runs: Sequence[Run]) -> None:
-        self.runs = runs
-        self.first_rows = np.cumsum([0] + [run.lines + 1 for run in runs])[:-1]
-        self._line_shifts = np.array([run.first_line for run in runs]) - self.first_rows
-        self.data = b"\n".join([run.text for run in runs] + [b""])
-        self.octets = np.frombuffer(self.data, np.uint8)
-        # Where each line starts, and then the end.
-        self.offsets = np.concatenate([[0], np.flatnonzero(self.octets == ord("\n")) + 1])
-        self.first_bytes = self.octets.take(self.offsets[:-1])
-        buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.data)
-        self.text = pa.LargeStringArray.from_buffers(len(self.first_bytes), *buffers)
-
-    def run_of(self, rows: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.first_rows, rows, side="right") - 1
-
-    def numbers(self, rows: np.ndarray) -> np.ndarray:
-        return rows + self._line_shifts[self.run_of(rows)]
-
-    def error(self, row: int, cause: str) -> BadFile:
-        rows = np.array([row])
-        return self.runs[self.run_of(rows)[0]].piece.error(int(self.numbers(rows)[0]), cause)
-
-    def refuse(self, rows: pl.DataFrame, wrong: pl.Expr, cause: str) -> None:
-        found = rows.filter(wrong)
-        if found.height:
-            first = found.row(0, named=True)
-            raise self.error(first["row"], cause.format_map(first))
-
-    def having(self, mask: np.ndarray) -> pl.DataFrame:
-        return pl.DataFrame(
-            {"row": np.flatnonzero(mask), "text": pl.Series(self.text.filter(pl.Series(mask).to_arrow()))}
-        )
-
-
-class _Fields:
-    """Some columns of the token rows. Each distinct combination is split, checked and converted once."""
-
-    def __init__(
-        self, lines: Lines, edges: Sequence[np.ndarray], columns: Sequence[str], wanted: Sequence[str]
-    ) -> None:
-        """`edges` has the byte before each column, and the one after the last."""
-        places = [place for place, name in enumerate(columns) if name in wanted]
-        if not places:
-            self.values, self.codes = pl.DataFrame({"text": [""]}), np.zeros(len(edges[0]), np.int32)
-            return
-        # Every other string is the text between two rows' fields, and is passed over as null.
-        offsets = np.empty(2 * len(edges[0]) + 1, np.int64)
-        offsets[:-1:2], offsets[1::2], offsets[-1] = edges[places[0]] + 1, edges[places[-1] + 1], len(lines.data)
-        is_field = np.full(len(offsets) // 8 + 1, 0b01010101, np.uint8)
-        buffers = [pa.py_buffer(buffer) for buffer in (is_field, offsets, lines.data)]
-        coded = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).dictionary_encode()
-        self.codes = np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded))[::2].copy()
-        names = columns[places[0] : places[-1] + 1]
-        split = pl.Series(coded.dictionary).str.split_exact("\t", len(names) - 1).struct.rename_fields(names)
-        self.values = split.struct.unnest().select(columns[place] for place in places)
-
-    def each(self, question: pl.Expr) -> np.ndarray:
-        return self.values.select(question).to_series().to_numpy().take(self.codes)
-
-
-class _Rows:
-    """The rows that are not blank or comments."""
-
-    def __init__(self, lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> None:
-        self._lines, self.rows = lines, rows
-        edges = self._edges(len(columns))
-        self.ids, self.words, self.links, self.misc, self.marks = (
-            _Fields(lines, edges, columns, wanted) for wanted in _GROUPS
-        )
-
-    def keep(self, kept: np.ndarray) -> None:
-        if not kept.all():
-            self.rows = self.rows[kept]
-            for fields in (self.ids, self.words, self.links, self.misc, self.marks):
-                fields.codes = fields.codes[kept]
-
-    def refuse(self, wrong: np.ndarray, cause: str, fields: _Fields | None = None, **numbers: np.ndarray) -> None:
-        if wrong.any():
-            first = int(wrong.argmax())
-            written = fields.values.row(int(fields.codes[first]), named=True) if fields else {}
-            facts = written | {name: values[first] for name, values in numbers.items()}
-            raise self._lines.error(self.rows[first], cause.format_map(facts))
-
-    def _edges(self, width: int) -> list[np.ndarray]:
-        lines = self._lines
-        starts, ends = lines.offsets.take(self.rows), lines.offsets.take(self.rows + 1)
-        tabs = np.flatnonzero(lines.octets == ord("\t"))
-        # Usually no other line has a tab, which saves searching for each row's own.
-        own = tabs.reshape(-1, width - 1) if len(tabs) == len(starts) * (width - 1) > 0 else None
-        if own is None or (own[:, 0] < starts).any() or (own[:, -1] >= ends).any():
-            firsts = np.searchsorted(tabs, starts)
-            found = np.searchsorted(tabs, ends) - firsts + 1
-            self.refuse(found != width, f"expected {width} fields separated by tabs, found {{found}}", found=found)
-            own = tabs[firsts[:, None] + np.arange(width - 1)]
-        if b"\r" in lines.data:
-            returns = np.searchsorted(lines.offsets, np.flatnonzero(lines.octets == ord("\r")), "right") - 1
-            self.refuse(np.isin(self.rows, returns), "a carriage return stands inside the line")
-        return [starts - 1, *own.T, ends - 1]
 
 
 def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl.DataFrame, Types]:
@@ -156,7 +31,7 @@ def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl
         tabs = pl.col("text").str.count_matches("\t", literal=True)
         hash_tokens = lines.having(is_comment).filter((tabs == len(columns) - 1) & (tabs > 0))
         is_comment[hash_tokens["row"].to_numpy()] = False
-    rows = _Rows(lines, np.flatnonzero(~is_comment & ~is_blank), columns)
+    rows = TokenRows(lines, np.flatnonzero(~is_comment & ~is_blank), columns)
     starts = np.diff(rows.rows, prepend=-2) != 1
     spacing = np.ones(len(starts), bool)
     if "MISC" in columns:
@@ -176,7 +51,7 @@ def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl
     return lines.having(is_comment), tokens, _types(rows)
 
 
-def _by_ids(rows: _Rows, after_gap: np.ndarray, spacing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _by_ids(rows: TokenRows, after_gap: np.ndarray, spacing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Keeps the rows that are tokens. Gives whether each starts a sentence, and whether a space follows it."""
     ids, written = rows.ids, pl.col("ID")
     rows.refuse(
@@ -197,7 +72,7 @@ def _by_ids(rows: _Rows, after_gap: np.ndarray, spacing: np.ndarray) -> tuple[np
     return starts, spacing
 
 
-def _spacing_in_ranges(ids: _Fields, others: np.ndarray, written: np.ndarray) -> np.ndarray:
+def _spacing_in_ranges(ids: Fields, others: np.ndarray, written: np.ndarray) -> np.ndarray:
     """The words of a range (do + n't) are written together, and the range says what follows the last."""
     bounds = pl.col("ID").str.split_exact("-", 1).struct
     first, last = (bounds[end].cast(pl.Int64, strict=False) for end in (0, 1))
@@ -209,7 +84,7 @@ def _spacing_in_ranges(ids: _Fields, others: np.ndarray, written: np.ndarray) ->
     return spacing
 
 
-def _heads(rows: _Rows, position: np.ndarray, length: np.ndarray) -> pl.Series:
+def _heads(rows: TokenRows, position: np.ndarray, length: np.ndarray) -> pl.Series:
     number = _given("HEAD").cast(pl.Int32, strict=False)
     head = rows.links.each(pl.when(_given("HEAD").is_null()).then(0).otherwise(number.fill_null(-1)))
     cause = "the HEAD {HEAD!r} is not 0 or the ID of one of the sentence's {length} tokens"
@@ -218,7 +93,7 @@ def _heads(rows: _Rows, position: np.ndarray, length: np.ndarray) -> pl.Series:
     return rows.links.values.select(number).to_series().gather(rows.links.codes)
 
 
-def _types(rows: _Rows) -> Types:
+def _types(rows: TokenRows) -> Types:
     groups = [(rows.words.values, rows.words.codes)]
     for fields, column in ((rows.links, "DEPREL"), (rows.marks, "PARSEME:MWE")):
         if column in fields.values:

@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 
-from lightverb.ingest.readers.conllu_rows import Lines
+from lightverb.ingest.readers.lines import Lines
 from lightverb.ingest.readers.vertical_markup import decode_entities
 from lightverb.warehouse.errors import LightverbError
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lightverb.ingest.pieces import Piece
-from lightverb.ingest.readers.conllu_rows import Run
+from lightverb.ingest.readers.lines import Run
 from lightverb.ingest.readers.vertical_columns import NAMES, SKIP, Layout, fault_of, named_roles, role_of
 from lightverb.ingest.readers.vertical_markup import tags_of
 from lightverb.ingest.text import text_blocks

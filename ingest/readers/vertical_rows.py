@@ -9,8 +9,8 @@ import polars as pl
 from lightverb.ingest import limits
 from lightverb.ingest.batch import SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import Piece
-from lightverb.ingest.readers.conllu_rows import Lines, Run
 from lightverb.ingest.readers.frames import documents_frame, metadata_column
+from lightverb.ingest.readers.lines import Lines, Run
 from lightverb.ingest.readers.vertical_columns import Layout, split_fields
 from lightverb.ingest.readers.vertical_markup import Document, Entries, Span, Structure, tags_of
 from lightverb.ingest.readers.vertical_sentences import LONGEST_UNMARKED, with_positions

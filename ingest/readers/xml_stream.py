@@ -1,6 +1,5 @@
 """A piece's XML as a tree that grows block by block, parsed by lxml with no access to any other file."""
 
-import codecs
 import re
 from collections.abc import Collection, Iterator
 from itertools import chain
@@ -11,6 +10,7 @@ from lxml import etree
 from lightverb.ingest import limits
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.readers.xml_frame import frame_of
+from lightverb.ingest.text import in_utf8
 from lightverb.warehouse.errors import BadFile
 
 Element = etree._Element
@@ -131,15 +131,5 @@ def blocks(piece: Piece, encoding: str) -> Iterator[bytes]:
     with piece.open() as stream:
         first = stream.read(max(BLOCK_BYTES, 256))
         chunks = filter(None, chain([first], iter(lambda: stream.read(BLOCK_BYTES), b"")))
-        if piece.is_cut or encoding == "utf-8" or _OWN_ENCODING.match(first):
-            yield from chunks
-            return
-        line = 1
-        try:
-            for text in codecs.iterdecode(chunks, encoding):
-                line += text.count("\n")
-                yield text.encode()
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object.count(b"\n", 0, error.start)
-            raise piece.error(line, f"the bytes are not {encoding}; {_ENCODING_ADVICE}") from None
+        is_ready = piece.is_cut or encoding == "utf-8" or _OWN_ENCODING.match(first)
+        yield from chunks if is_ready else in_utf8(chunks, encoding, piece, _ENCODING_ADVICE)
