@@ -1,6 +1,5 @@
 """Collects what a walk of XML finds, a column at a time, and makes batches of it."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +7,17 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from lxml import etree
 
-from lightverb.ingest.batch import DOCUMENTS, METADATA, SENTENCES, TOKENS, Batch, conform
+from lightverb.ingest.batch import SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import Piece
+from lightverb.ingest.readers.frames import documents_frame, metadata_column
+from lightverb.ingest.readers.xml_header import without_namespaces
 from lightverb.ingest.readers.xml_stream import Element
 
 # The bits of a token's flags. A loose one was text outside any token element.
 IS_WORD, SPACED, TRUNCATED, LOOSE = 1, 2, 4, 8
+BATCH_TOKENS = 100_000
 # No XML can hold this character.
 _SEPARATOR = "\0"
 _UNTIDY = r"[\t\r\n\ufeff]|  "
@@ -38,6 +41,14 @@ class Document:
     metadata: Mapping[str, str] = field(default_factory=dict)
     sentences: int = 0
 
+    def saved(self) -> dict[str, Any]:
+        """What another process needs to go on with it."""
+        return vars(self) | {"piece": None, "header": etree.tostring(self.header, with_tail=False)}
+
+    @classmethod
+    def restored(cls, saved: Mapping[str, Any], piece: Piece) -> "Document":
+        return cls(**{**saved, "piece": piece, "header": without_namespaces(etree.fromstring(saved["header"]))})
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -52,11 +63,18 @@ class Dialect:
     # What to do about a document with text but no <w>.
     untagged_advice: str
     tagset: str | None = None
+    # The last step, for what may find a fault.
+    finish: Callable[[Batch], Batch] = lambda batch: batch
 
 
 def attribute(tokens: Sequence[Element], name: bytes) -> list[str]:
     """A name in bytes saves lxml from encoding it for every token."""
     return [token.get(name, "") for token in tokens]  # pyright: ignore[reportArgumentType, reportCallIssue]
+
+
+def attributes_named(**names: bytes) -> Callable[[Sequence[Element]], Columns]:
+    """For a dialect whose every column is one attribute."""
+    return lambda tokens: {column: attribute(tokens, name) for column, name in names.items()}
 
 
 class Table:
@@ -75,6 +93,10 @@ class Table:
         self._sentences: list[tuple[int, int, str | None, int]] = []
         # Each document and speaker that has a sentence, numbered.
         self._voices: dict[tuple[Document, str | None], int] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return self.size >= BATCH_TOKENS
 
     def end_sentence(self, document: Document, name: str | None, who: str | None) -> None:
         document.sentences += 1
@@ -98,7 +120,7 @@ class Table:
         voices = pl.DataFrame(
             {
                 "document": [document.id for document, _ in self._voices],
-                "metadata": _metadata([_speaker(document, who) for document, who in self._voices]),
+                "metadata": metadata_column(_speaker(document, who).items() for document, who in self._voices),
             }
         )
         sentences = voices[pl.Series(voice)].with_columns(
@@ -106,11 +128,8 @@ class Table:
         )
         places = sentences.select("document", "sentence", position=pl.int_ranges(1, pl.col("length") + 1))
         tokens = self._dialect.annotate(places.explode("position").hstack(self._take_tokens()))
-        rows = [(d.id, d.piece.source, d.piece.path, d.name) for d in documents]
         batch = Batch(
-            pl.DataFrame(rows, list(DOCUMENTS.items())[:4], orient="row").with_columns(
-                metadata=_metadata([document.metadata for document in documents])
-            ),
+            documents_frame([(d.id, d.piece, d.name, d.metadata.items()) for d in documents]),
             conform(sentences, SENTENCES),
             conform(tokens, TOKENS),
             list({id(document.piece): document.piece for document in documents}.values()),
@@ -159,9 +178,3 @@ def _trimmed(values: pl.Series) -> pl.Series:
 def _speaker(document: Document, who: str | None) -> Mapping[str, str]:
     identity = " ".join(pointer.removeprefix("#") for pointer in (who or "").split())
     return {**document.speakers.get(identity, {}), "speaker": identity} if identity else {}
-
-
-def _metadata(rows: Sequence[Mapping[str, str]]) -> pl.Series:
-    # Polars builds nested values from JSON many times faster than from Python objects.
-    entries = [json.dumps([{"key": key, "value": value} for key, value in row.items()]) for row in rows]
-    return pl.Series(entries).str.json_decode(METADATA)
