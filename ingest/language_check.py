@@ -55,6 +55,6 @@ def _foreign_words(words: pl.DataFrame) -> list[str]:
     ]
     for judged, is_foreign, share, least_words in signs:
         foreign = judged.filter(is_foreign)
-        if foreign.height >= least_words and foreign["frequency"].sum() > share * judged["frequency"].sum():
+        if foreign.height >= least_words and foreign["frequency"].sum() > share * int(judged["frequency"].sum()):
             return foreign["lemma"].unique(maintain_order=True).to_list()
     return []
