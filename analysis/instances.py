@@ -15,7 +15,7 @@ from lightverb.analysis.linked_tokens import ROLES, LinkedTokens
 from lightverb.analysis.token_column import Column
 from lightverb.warehouse.profile import Profile
 
-_DETERMINERS = pl.Series(["definite", "indefinite", "other", "none"])
+_DETERMINERS = ("definite", "indefinite", "other", "none")
 _MEETINGS = ("object", "passive_object", "oblique", "relative", "passive_relative", "participial")
 
 
@@ -74,10 +74,10 @@ class PartInstances:
                 "noun_pos",
                 relation.alias("relation"),
                 pl.when(relation.is_in(["object", "oblique"])).then("marker").alias("marker"),
-                _either("voice", "active", "passive", is_passive),
+                _one_of("voice", ("active", "passive"), is_passive),
                 "determiner",
                 "number",
-                _either("origin", "pattern", "parse", tokens.parsed[nouns]),
+                _one_of("origin", ("pattern", "parse"), tokens.parsed[nouns]),
             )
         )
 
@@ -97,8 +97,8 @@ class PartInstances:
         columns = {
             "noun": tokens.lemma.at(rows),
             "noun_pos": tokens.pos.at(rows),
-            "determiner": _DETERMINERS.gather(self._determiners(rows)),
-            "number": _either("number", "singular", "plural", self._are_plural(rows)),
+            "determiner": _one_of("determiner", _DETERMINERS, self._determiners(rows)),
+            "number": _one_of("number", ("singular", "plural"), self._are_plural(rows)),
             "marker": adpositions.zip_with(adpositions.is_not_null(), cases),
         }
         return rows, pl.DataFrame(columns)
@@ -197,5 +197,6 @@ class PartInstances:
         return heads[verbs[roles >= 0]], verbs[roles >= 0], roles[roles >= 0]
 
 
-def _either(name: str, no: str, yes: str, flags: np.ndarray) -> pl.Series:
-    return pl.Series(name, [no, yes]).gather(flags.astype(np.uint32))
+def _one_of(name: str, values: Sequence[str], numbers: np.ndarray) -> pl.Series:
+    """As an Enum, which is written without being hashed."""
+    return pl.Series(name, values, pl.Enum(values)).gather(numbers.astype(np.uint32))

@@ -1,5 +1,6 @@
 """The `lightverb` command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import gc
 import os
 import signal
 import sys
@@ -61,3 +62,6 @@ def main() -> None:
         sys.exit(1)
     except BrokenPipeError:
         os._exit(128 + signal.SIGPIPE)
+    finally:
+        # Python's last search for cycles would take a tenth of a second, to free memory just before the end.
+        gc.freeze()

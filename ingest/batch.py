@@ -1,7 +1,8 @@
 """What every reader yields: whole sentences, as three tables in one schema."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,31 +62,41 @@ class Types(NamedTuple):
     rows: pl.DataFrame
     numbers: np.ndarray
 
+    def each(self, question: pl.Expr) -> pl.Series:
+        """The answer for each token."""
+        return self.rows.select(question).to_series().gather(self.numbers)
+
 
 @dataclass(frozen=True)
 class Batch:
     documents: pl.DataFrame
     sentences: pl.DataFrame
-    tokens: pl.DataFrame
+    # The tokens. With `shared_types`, their `TYPE_COLUMNS` are there instead.
+    places: pl.DataFrame
     pieces: Sequence[Piece]
     # The tag set that the format itself implies, where the user names none.
     tagset: str | None = None
     # The tokens whose sentences the file does not mark, so that the reader had to find them.
     unmarked: int = 0
-    # Not an argument, so that `replace` cannot carry it over to other tokens.
-    _types: Types | None = field(default=None, init=False)
+    shared_types: Types | None = None
+
+    @cached_property
+    def tokens(self) -> pl.DataFrame:
+        if self.shared_types is None:
+            return self.places
+        return conform(self.places.with_columns(self.shared_types.rows[self.shared_types.numbers]), TOKENS)
 
     @property
     def types(self) -> Types:
-        return self._types or Types(self.tokens.select(TYPE_COLUMNS), np.arange(self.tokens.height, dtype=np.int32))
+        return self.shared_types or Types(
+            self.places.select(TYPE_COLUMNS), np.arange(self.places.height, dtype=np.int32)
+        )
 
     def with_types(self, types: Types) -> "Batch":
-        typed = replace(self, tokens=conform(self.tokens.with_columns(types.rows[types.numbers]), TOKENS))
-        object.__setattr__(typed, "_types", types)
-        return typed
+        return replace(self, places=self.places.drop(TYPE_COLUMNS, strict=False), shared_types=types)
 
     def with_tokens(self, tokens: pl.DataFrame) -> "Batch":
-        return self if tokens is self.tokens else replace(self, tokens=tokens)
+        return replace(self, places=tokens, shared_types=None)
 
     def error(self, token: Mapping[str, Any], cause: str) -> BadFile:
         """The error for one row of `tokens`."""

@@ -39,7 +39,7 @@ def tune_for_ingest() -> None:
     """For a process that only ingests, before it imports NumPy, Arrow or Polars."""
     # Handing memory back after each batch costs a third of the time in page faults.
     os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
-    os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:3000,muzzy_decay_ms:0"
+    os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:3000,muzzy_decay_ms:0,oversize_threshold:0,narenas:1"
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         mallopt(_M_TRIM_THRESHOLD, 2**29)
         mallopt(_M_MMAP_MAX, 0)
@@ -67,17 +67,18 @@ class Processes:
                 self._started[0].submit(int)
         return self._started[0]
 
-    def close(self) -> None:
+    def close(self, wait: bool = True) -> None:
         if self._started:
             (executor, held_end), self._started = self._started, None
             held_end.close()
-            executor.shutdown(cancel_futures=True)
+            executor.shutdown(wait, cancel_futures=True)
 
     @contextmanager
     def working(self, jobs: int) -> Iterator[Executor]:
         """They end afterwards, which frees their memory."""
         try:
             yield self.start(jobs)
+            self.close(wait=False)
         except BrokenProcessPool:
             raise LightverbError("A worker process died, perhaps for want of memory. Try fewer --jobs.") from None
         finally:

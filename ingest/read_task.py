@@ -81,7 +81,7 @@ def _rows(pieces: Sequence[Piece], outcome: Outcome) -> Iterator[Rows]:
     reading = outcome.task.reading
     options = reading.options
     for batch in READERS[outcome.task.format].read(pieces, options):
-        if batch.tokens.is_empty():
+        if batch.places.is_empty():
             continue
         outcome.with_tokens.update(batch.documents.select("source", "path").rows())
         outcome.unmarked += batch.unmarked

@@ -69,23 +69,27 @@ def check_limits(batch: Batch) -> None:
         if (batch.types.rows[column].str.len_bytes() > limits.TOKEN_CHARACTERS).any():
             cause = f"the {column} is over the limit of {limits.TOKEN_CHARACTERS:,} characters"
             batch.refuse(pl.col(column).str.len_chars() > limits.TOKEN_CHARACTERS, cause)
-    cause = f"the sentence is over the limit of {limits.SENTENCE_TOKENS:,} tokens; are its ends marked?"
-    batch.refuse(pl.col("position") > limits.SENTENCE_TOKENS, cause)
+    if (batch.places["position"] > limits.SENTENCE_TOKENS).any():
+        cause = f"the sentence is over the limit of {limits.SENTENCE_TOKENS:,} tokens; are its ends marked?"
+        batch.refuse(pl.col("position") > limits.SENTENCE_TOKENS, cause)
 
 
 def to_rows(batch: Batch, words: Words) -> Rows:
-    tokens, types = batch.tokens, batch.types
+    tokens, types = batch.places, batch.types
     starts = np.flatnonzero((tokens["position"] == 1).to_numpy())
     offsets = np.append(starts, tokens.height)
-    attached = (tokens["head"].is_not_null() & tokens["deprel"].is_not_null()).to_numpy()
+    attached = (tokens["head"].is_not_null() & types.each(pl.col("deprel").is_not_null())).to_numpy()
+    forms = types.rows["form"].to_arrow().take(arrow_array(types.numbers))
     sentences = batch.sentences.with_columns(
         tokens=pl.Series(np.diff(offsets), dtype=pl.Int32),
         parsed=np.logical_and.reduceat(attached, starts),
-        fingerprint=_fingerprints(tokens["form"], offsets),
+        fingerprint=_fingerprints(forms, offsets),
     )
     if sentences["text"].has_nulls():
-        spaced = tokens.select(pl.when("space_after").then(pl.col("form") + " ").otherwise("form"))
-        rebuilt = pl.Series(_by_sentence(spaced.to_series(), offsets, "")).str.strip_suffix(" ")
+        spaced = tokens.with_columns(form=pl.Series(forms)).select(
+            pl.when("space_after").then(pl.col("form") + " ").otherwise("form")
+        )
+        rebuilt = pl.Series(_by_sentence(spaced.to_series().to_arrow(), offsets, "")).str.strip_suffix(" ")
         sentences = sentences.with_columns(pl.col("text").fill_null(rebuilt))
     unfolded = types.rows.with_columns(pl.col("pos").fill_null("X"), source_lemma="lemma")
     own = tokens.select(*OWN_COLUMNS, type=types.numbers)
@@ -100,12 +104,12 @@ def with_profile(types: pl.DataFrame, words: Words) -> pl.DataFrame:
     return types.with_columns(lemma=lemma).with_columns(is_article=is_article)
 
 
-def _fingerprints(forms: pl.Series, offsets: np.ndarray) -> np.ndarray:
+def _fingerprints(forms: pa.Array, offsets: np.ndarray) -> np.ndarray:
     # Polars' own hash is quicker, but changes between releases, and this one is stored.
     texts = pl.Series(_by_sentence(forms, offsets, "\t").view(pa.large_binary())).to_list()
     return np.frombuffer(b"".join([blake2b(text, digest_size=8).digest() for text in texts]), "<u8")
 
 
-def _by_sentence(strings: pl.Series, offsets: np.ndarray, separator: str) -> pa.Array:
-    lists = pa.LargeListArray.from_arrays(arrow_array(offsets), strings.to_arrow())
+def _by_sentence(strings: pa.Array, offsets: np.ndarray, separator: str) -> pa.Array:
+    lists = pa.LargeListArray.from_arrays(arrow_array(offsets), strings)
     return pc.call_function("binary_join", [lists, arrow_array([separator])[0]])

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -94,9 +93,9 @@ def add_parse(batch: Batch, pipeline: str) -> Batch:
     idle = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).retokenizes or "lemmatizer" in name]
     heads, labels = zip(*(link for doc in _piped(nlp, docs, idle) for link in _links(doc[:])), strict=True)
     parsed = bare.with_columns(head=pl.Series(heads, dtype=pl.Int32), deprel=pl.Series(labels))
-    parsed = universal_relations(replace(batch, tokens=parsed), None)
+    parsed = universal_relations(batch.with_tokens(parsed), None).tokens
     filled = (batch.tokens[name].clone().scatter(rows, parsed[name]) for name in ("head", "deprel"))
-    return replace(batch, tokens=batch.tokens.with_columns(filled))
+    return batch.with_tokens(batch.tokens.with_columns(filled))
 
 
 @cache

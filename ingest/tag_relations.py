@@ -13,9 +13,8 @@ _CHAIN = 64
 _OFFSET = pl.when(pl.col("head") > 0).then(pl.col("head") - pl.col("position")).otherwise(0)
 
 
-def universal_relations(batch: Batch, tagset: Tagset | None) -> pl.DataFrame:
-    """The batch's tokens, whose `pos` is Universal already, with UD v2 `deprel` and `head`."""
-    tokens = batch.tokens
+def universal_relations(batch: Batch, tagset: Tagset | None) -> Batch:
+    """The tokens, whose `pos` is Universal already, with UD v2 `deprel` and `head`."""
     own = tagset.relations if tagset else {}
     own_labels = {key.split()[0] for key in own}
     labels = batch.types.rows["deprel"].unique().drop_nulls()
@@ -23,7 +22,8 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> pl.DataFrame:
     all_old = tagset is not None and tagset.old_relations and len(labels) > 0
     unlabelled_v1 = _nmods_of_verbs(batch) if len(labels) else np.empty(0, np.int64)
     if not foreign and not all_old and not len(unlabelled_v1):
-        return tokens
+        return batch
+    tokens = batch.tokens
     # Judged a sentence at a time, so that the result is the same however files are batched.
     deprel, sentence = pl.col("deprel"), (pl.col("position") == 1).cum_sum()
     only_v2 = [label for label in labels if label.partition(":")[0] in relation_rules()["new_in_v2"]]
@@ -31,7 +31,7 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> pl.DataFrame:
     is_old = (deprel.is_in(foreign).any() | is_v1).over(sentence) | all_old
     rows = tokens.with_row_index("row").select(is_old).to_series().arg_true()
     if rows.is_empty():
-        return tokens
+        return batch
     old = _renamed(_reheaded(tokens[rows]), own)
     if old["renamed"].null_count() > old["deprel"].null_count():
         token = old.filter(pl.col("renamed").is_null(), pl.col("deprel").is_not_null()).row(0, named=True)
@@ -40,18 +40,15 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> pl.DataFrame:
             f"the relation {token['deprel']!r} is not one of UD, spaCy's English models or the Szeged "
             "treebank; map it under [relations] in a file of your own and pass that as --tagset",
         )
-    return tokens.with_columns(
-        tokens["head"].clone().scatter(rows, old["head"]),
-        tokens["deprel"].clone().scatter(rows, old["renamed"]),
-    )
+    heads = tokens["head"].clone().scatter(rows, old["head"])
+    return batch.with_tokens(tokens.with_columns(heads, tokens["deprel"].clone().scatter(rows, old["renamed"])))
 
 
 def _nmods_of_verbs(batch: Batch) -> np.ndarray:
     """The rows of what v2 calls obl. In many a v1 sentence nothing else shows the version."""
-    tokens, types = batch.tokens, batch.types
-    rows = types.rows["deprel"].is_in(relation_rules()["obl_in_v2"]).gather(types.numbers).arg_true()
-    offsets = tokens.select("head", "position")[rows].select(_OFFSET).to_series()
-    return rows.filter(tokens["pos"].gather(rows + offsets) == "VERB").to_numpy()
+    rows = batch.types.each(pl.col("deprel").is_in(relation_rules()["obl_in_v2"])).arg_true()
+    offsets = batch.places.select("head", "position")[rows].select(_OFFSET).to_series()
+    return rows.filter(batch.types.each(pl.col("pos") == "VERB").gather(rows + offsets)).to_numpy()
 
 
 def _head_rows(tokens: pl.DataFrame) -> np.ndarray:

@@ -17,12 +17,12 @@ _ANSWERS = {"new_pos": pl.String, "new_xpos": pl.String, "new_feats": pl.String,
 _Answer = tuple[str | None, str | None, str | None, int]
 
 
-def universal_tags(batch: Batch, tagset: Tagset | None, is_users: bool) -> pl.DataFrame:
-    """The batch's tokens with Universal `pos`, their own tag in `xpos`, and the features that it implies."""
-    tokens = batch.tokens
+def universal_tags(batch: Batch, tagset: Tagset | None, is_users: bool) -> Batch:
+    """The tokens with Universal `pos`, their own tag in `xpos`, and the features that it implies."""
     reads_xpos = tagset is not None and not tagset.tags.keys() >= UNIVERSAL
     if not reads_xpos and _already_universal(batch.types.rows, tagset):
-        return tokens
+        return batch
+    tokens = batch.tokens
     candidates = [tagset] if tagset else automatic_tagsets()
     keyed = tokens.with_columns(word=_deciding_word(candidates))
     distinct = keyed.select(_KEYS).unique()
@@ -35,7 +35,9 @@ def universal_tags(batch: Batch, tagset: Tagset | None, is_users: bool) -> pl.Da
     if not any(all(bits >> n & 1 for bits in fits) for n in range(len(candidates))):
         _refuse_mixed(batch, mapped, len(candidates))
     new_pos = _in_context(tagset) if tagset else pl.col("new_pos")
-    return mapped.with_columns(pos=new_pos, xpos="new_xpos", feats="new_feats").select(tokens.columns)
+    return batch.with_tokens(
+        mapped.with_columns(pos=new_pos, xpos="new_xpos", feats="new_feats").select(tokens.columns)
+    )
 
 
 def _already_universal(tokens: pl.DataFrame, tagset: Tagset | None) -> bool:

@@ -3,7 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib import metadata
 from itertools import accumulate
@@ -107,7 +107,7 @@ def _in_context(batch: Batch, model: Model) -> Batch:
     tagged = [word for forms, guesses in sentences["form", "pos"].rows() for word in model.tagger.tag(forms, guesses)]
     pos, lemma = (pl.Series(column, dtype=pl.String) for column in zip(*tagged, strict=True))
     guessed = pl.when(pl.col("pos") == pos).then("lemma")
-    return replace(batch, tokens=batch.tokens.with_columns(pos=pos, lemma=pl.coalesce(lemma, guessed)))
+    return batch.with_tokens(batch.tokens.with_columns(pos=pos, lemma=pl.coalesce(lemma, guessed)))
 
 
 @lru_cache(8)

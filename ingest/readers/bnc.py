@@ -1,6 +1,5 @@
 """The BNC XML Edition (1994), spoken and written."""
 
-from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -30,7 +29,7 @@ def classes_to_universal(batch: Batch) -> Batch:
         feats=pl.when(word_class == "ART").then(pl.lit("PronType=Art")),
         lemma=pl.when(word_class == "STOP").then("form").otherwise("lemma"),
     )
-    return replace(batch, tokens=tokens)
+    return batch.with_tokens(tokens)
 
 
 def _annotate(tokens: pl.DataFrame) -> pl.DataFrame:

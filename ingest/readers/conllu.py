@@ -19,7 +19,7 @@ from lightverb.ingest.text import counted_blocks
 from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".conllu", ".conllup", ".cupt", ".conll", ".conllx")
-BATCH_BYTES = 28 * 2**20
+BATCH_BYTES = 24 * 2**20
 
 _COLUMNS = re.compile(rb"#[ \t]*global\.columns[ \t]*=(.*)")
 _FIRST_ROW = re.compile(r"(?:[ \t]*\n|#.*\n)*+(?:1|1-\d+|0\.1)(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}")

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from lightverb.ingest.batch import DOCUMENTS, SENTENCES, TOKENS, Batch, conform
+from lightverb.ingest.batch import SENTENCES, TOKENS, Batch, conform
 from lightverb.ingest.pieces import DocumentIds, Piece
+from lightverb.ingest.readers.frames import documents_frame
 from lightverb.ingest.readers.lines import Lines
 
 NEWDOC = re.compile(r"#[ \t]*newdoc(?:(?:[ _]+id)?[ \t]*=(.*)|[ \t]*)")
@@ -96,19 +97,14 @@ def _documents(
         place_up_to(run_end, file)
 
     rows = {
-        document.id: (document.id, piece.source, piece.path, document.name, _entries(document.metadata))
-        for piece, document, _, _ in spans
+        document.id: (document.id, piece, document.name, document.metadata.items()) for piece, document, _, _ in spans
     }
     sentences = pl.DataFrame(
         [(document.id, before + 1, before + length + 1) for _, document, before, length in spans],
         schema={"document": pl.String, "first": pl.Int32, "end": pl.Int32},
         orient="row",
     ).select("document", sentence=pl.int_ranges("first", "end"))
-    return pl.DataFrame(list(rows.values()), DOCUMENTS, orient="row"), sentences.explode("sentence"), used
-
-
-def _entries(metadata: dict[str, str]) -> list[dict[str, str]]:
-    return [{"key": key, "value": value} for key, value in metadata.items()]
+    return documents_frame(list(rows.values())), sentences.explode("sentence"), used
 
 
 def _with_comments(sentences: pl.DataFrame, comments: pl.DataFrame) -> pl.DataFrame:

@@ -9,7 +9,8 @@ import pyarrow as pa
 from lightverb.ingest.readers.lines import Lines
 
 # Neighbouring columns that have few combinations between them.
-_GROUPS = (("ID",), ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS"), ("HEAD", "DEPREL"), ("MISC",), ("PARSEME:MWE",))
+_GROUPS = (("ID",), ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS"), ("HEAD", "DEPREL"), ("PARSEME:MWE",))
+_NO_SPACE = "SpaceAfter=No"
 
 
 class Fields:
@@ -44,14 +45,18 @@ class TokenRows:
     def __init__(self, lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> None:
         self._lines, self.rows = lines, rows
         edges = self._edges(len(columns))
-        self.ids, self.words, self.links, self.misc, self.marks = (
-            Fields(lines, edges, columns, wanted) for wanted in _GROUPS
-        )
+        self.ids, self.words, self.links, self.marks = (Fields(lines, edges, columns, wanted) for wanted in _GROUPS)
+        self.space_after = np.ones(len(rows), bool)
+        if "MISC" in columns:
+            before, after = edges[columns.index("MISC") :][:2]
+            long = np.flatnonzero(after - before > len(_NO_SPACE))
+            misc = Fields(lines, (before.take(long), after.take(long)), ["MISC"], ["MISC"])
+            self.space_after[long] = misc.each(~pl.col("MISC").str.contains(_NO_SPACE, literal=True))
 
     def keep(self, kept: np.ndarray) -> None:
         if not kept.all():
             self.rows = self.rows[kept]
-            for fields in (self.ids, self.words, self.links, self.misc, self.marks):
+            for fields in (self.ids, self.words, self.links, self.marks):
                 fields.codes = fields.codes[kept]
 
     def refuse(self, wrong: np.ndarray, cause: str, fields: Fields | None = None, **numbers: np.ndarray) -> None:

@@ -33,9 +33,7 @@ def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl
         is_comment[hash_tokens["row"].to_numpy()] = False
     rows = TokenRows(lines, np.flatnonzero(~is_comment & ~is_blank), columns)
     starts = np.diff(rows.rows, prepend=-2) != 1
-    spacing = np.ones(len(starts), bool)
-    if "MISC" in columns:
-        spacing = rows.misc.each(~pl.col("MISC").str.contains("SpaceAfter=No", literal=True))
+    spacing = rows.space_after
     if "ID" in columns:
         starts, spacing = _by_ids(rows, starts, spacing)
     firsts = np.flatnonzero(starts).astype(np.int32)
