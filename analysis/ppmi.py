@@ -23,16 +23,19 @@ def positive_cells(files: Mapping[str, Sequence[Path]]) -> pa.Table:
         return _SCHEMA.empty_table()
     row_sum, smoothed_sum = _by(row_sums, "word_id", "row_sum"), _by(column_sums, "dimension", "smoothed_sum")
     total, prior = float(column_sums["total"][0]), column_sums["prior"][0]
-    batches = []
     with pq.ParquetFile(cells) as file:
+        # Filled in place: joining batches afterwards would need the memory twice.
+        words, dimensions, weights = (np.empty(file.metadata.num_rows, kind) for kind in (np.int32, np.int32, float))
+        end = 0
         for batch in file.iter_batches(_CELLS_AT_ONCE, None, ["word_id", "dimension", "frequency"], False):
             word_id, dimension, frequency = (pl.Series(column).to_numpy() for column in batch.columns)
             ratio = (frequency + prior) * total / (row_sum.take(word_id) * smoothed_sum.take(dimension) + prior * total)
             kept = np.flatnonzero(ratio > 1)
-            word_id, dimension, ratio = (arrow_array(column.take(kept)) for column in (word_id, dimension, ratio))
+            start, end = end, end + len(kept)
+            words[start:end], dimensions[start:end] = word_id.take(kept), dimension.take(kept)
             # Arrow and DuckDB both call the C library. NumPy's own logarithm can differ in the last bit.
-            batches.append(pa.record_batch([word_id, dimension, pc.call_function("log2", [ratio])], _SCHEMA))
-    return pa.Table.from_batches(batches, _SCHEMA)
+            weights[start:end] = pl.Series(pc.call_function("log2", [arrow_array(ratio.take(kept))])).to_numpy()
+    return pa.Table.from_arrays([arrow_array(column[:end]) for column in (words, dimensions, weights)], schema=_SCHEMA)
 
 
 def _by(sums: pl.DataFrame, key: str, column: str) -> np.ndarray:

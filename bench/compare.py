@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,6 +21,11 @@ REQUESTS = 1000
 
 def peer(name: str, argument: Path) -> Cost:
     return cost_of(sys.executable, HERE / "peers.py", name, argument)
+
+
+def ingest(file: Path, warehouse: Path) -> Cost:
+    shutil.rmtree(warehouse, ignore_errors=True)
+    return cost_of(LIGHTVERB, "ingest", file, "--corpus", "c", "--warehouse", warehouse)
 
 
 def sampled(warehouse: Path, query: str) -> list[dict[str, str]]:
@@ -57,7 +63,8 @@ def compare(tokens: int, folder: Path, options: argparse.Namespace) -> float:
     """Gives the seconds of the ingest."""
     warehouse, with_peers = folder / "warehouse", tokens <= options.peers_up_to
     (file,) = write_corpus(folder / "corpus", tokens)
-    ours = cost_of(LIGHTVERB, "ingest", file, "--corpus", "c", "--warehouse", warehouse)
+    # A run of ten seconds varies by a tenth on a shared machine, and the peer's long one much less.
+    ours = sorted(ingest(file, warehouse) for _ in range(3))[1]
     store = Warehouse(warehouse)
     stored = sum(path.stat().st_size for path in warehouse.rglob("*") if path.is_file())
     counted = sum(part.tokens for part in store.snapshot().corpus("c").parts)

@@ -25,10 +25,9 @@ frequent AS (
 ranked AS (
     SELECT
         *,
-        row_number() OVER by_frequency AS rank,
-        count(*) FILTER (is_candidate) OVER by_frequency - skip - 1 AS place
+        row_number() OVER (PARTITION BY corpus, space ORDER BY frequency DESC, word) AS rank,
+        row_number() OVER (PARTITION BY corpus, space, is_candidate ORDER BY frequency DESC, word) - skip - 1 AS place
     FROM frequent
-    WINDOW by_frequency AS (PARTITION BY corpus, space ORDER BY frequency DESC, word ROWS UNBOUNDED PRECEDING)
 )
 
 SELECT

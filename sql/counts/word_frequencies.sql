@@ -3,7 +3,7 @@
 -- stored: corpus
 -- key: corpus, word
 -- column per_million: Occurrences per million tokens, punctuation included.
-WITH summed AS (
+WITH summed AS MATERIALIZED (
     SELECT
         corpus, lemma, pos,
         sum(frequency)::BIGINT AS frequency,
