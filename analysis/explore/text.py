@@ -124,12 +124,14 @@ class Text:
             first = self._parts[-1].sentences.stop if self._parts else 0
             self._parts.append(TextPart(snapshot.root, part, len(self._parts), first))
 
-        stored = [part.read("stored_sentences", "document", "sentence") for part in self._parts]
-        ids = coded(pa.concat_tables(stored)["document"])
+        tables = [part.read("stored_sentences", "document", "sentence") for part in self._parts]
+        # Parts written by different releases differ in whether these columns may be NULL.
+        stored = pa.concat_tables(tables, promote_options="default")
+        ids = coded(stored["document"])
         numbers = pc.index_in(ids.values, self.documents["document"].cast(pa.large_string())).fill_null(0).to_numpy()
         # These three have an entry for every sentence.
         self.document: np.ndarray = numbers[ids.codes]
-        self.sentence: np.ndarray = pa.concat_tables(stored)["sentence"].to_numpy()
+        self.sentence: np.ndarray = stored["sentence"].to_numpy()
         self.length = np.concatenate([np.diff(part.starts) for part in self._parts]).astype(np.int32)
 
         last = np.zeros(self.documents.num_rows, np.int64)

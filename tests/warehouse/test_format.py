@@ -33,3 +33,15 @@ def test_it_is_whole_and_gives_its_numbers_also_after_another_ingest(tmp_path):
     report = ingest(warehouse, write(tmp_path / "a.conllu", random_document(1)), "new")
     check_numbers(warehouse, "paper")
     assert set(warehouse.snapshot(report.snapshot).corpora) == {"counts", "new", "text"}
+
+
+def test_a_corpus_with_parts_of_two_releases_is_searched(tmp_path):
+    warehouse = Warehouse(shutil.copytree(FOLDER, tmp_path / "w"))
+    ingest(warehouse, write(tmp_path / "later.conllu", random_document(1)), "text")
+    assert len(warehouse.snapshot().corpus("text").parts) > 1
+    client = create_app(warehouse).test_client()
+    lines = client.get("/v1/corpora/text/concordance?word=take_VERB&limit=1").json
+    assert [(lines["total"],)] == query(warehouse, "SELECT count(*) FROM tokens WHERE lemma = 'take' AND pos = 'VERB'")
+    narrowed = client.get("/v1/corpora/text/measures?where=path=later.conllu&min_frequency=1").json["rows"]
+    ingest(warehouse, tmp_path / "later.conllu", "alone")
+    assert narrowed == client.get("/v1/corpora/alone/measures?min_frequency=1").json["rows"] != []
