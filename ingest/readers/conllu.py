@@ -122,6 +122,9 @@ def _runs(piece: Piece, options: ReadOptions) -> Iterator[Run]:
     rest, line = piece.preamble, piece.first_line - piece.preamble.count(b"\n")
     verbatim = False
     for block, lines, verbatim in counted_blocks(piece, options.encoding):
+        if b"\r" in block:
+            # Windows makes CR CR LF of text that has CR LF already. Such a block is not verbatim in any case.
+            block = block.replace(b"\r\n", b"\n")
         end = _last_sentence_end(block)
         if end:
             yield Run(piece, b"".join([rest, memoryview(block)[:end]]), line, verbatim)

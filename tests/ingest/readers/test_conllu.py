@@ -62,13 +62,14 @@ def test_documents_sentences_and_tokens(tmp_path):
     "saved",
     [
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.rstrip("\n"),
         "\n\n" + CLEAN.replace("\n\n", "\n\n \n\t\n"),
         CLEAN.replace("# newdoc", "\ufeff# newdoc"),
         CLEAN.replace("# speaker = A", "#\tspeaker\t=\tA"),
     ],
-    ids=["crlf", "cr", "no last line", "blank lines", "byte order marks", "tabs in a comment"],
+    ids=["crlf", "crlf twice over", "cr", "no last line", "blank lines", "byte order marks", "tabs in a comment"],
 )
 def test_ways_of_saving_give_the_same_rows(tmp_path, saved):
     assert read(piece(tmp_path, saved)) == read(piece(tmp_path, CLEAN))
