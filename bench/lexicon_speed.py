@@ -26,6 +26,8 @@ def arbitrary_pairs(snapshot: Snapshot, corpus: str, seed: int) -> list[list[str
     """The dearest kind: every verb is basic, and every noun another, so nearly all must borrow."""
     pairs, rng = open_pairs(snapshot, corpus), random.Random(seed)
     nouns = pairs.nouns.values.filter(pairs.nouns.frequencies >= 5).to_list()
+    if len(nouns) < PAIRS:
+        sys.exit(f"The corpus needs {PAIRS:,} nouns that occur five times, and has {len(nouns):,}.")
     return [[rng.choice(pairs.profile.measures.basic_verbs), noun] for noun in rng.sample(nouns, PAIRS)]
 
 
