@@ -14,9 +14,6 @@ _ROW_GROUP = 2**20
 _RISING = ("sentence", "word_id")
 # These seldom repeat.
 _UNIQUE = ("name", "text", "fingerprint")
-# These are never NULL, and saying so saves writing a flag for each row.
-_REQUIRED = ("corpus", "space", "document", "sentence", "position", "form", "lemma", "pos", "word_id", "dimension")
-_REQUIRED += ("frequency", "space_after", "truncated", "is_article")
 
 
 def gathered(frame: pl.DataFrame, rows: np.ndarray) -> dict[str, pa.Array]:
@@ -65,5 +62,4 @@ def _labelled(table: pa.Table, labels: Mapping[str, str]) -> pa.Table:
     zeros = arrow_array(np.zeros(table.num_rows, np.int8))
     for place, (name, value) in enumerate(labels.items()):
         table = table.add_column(place, name, pa.DictionaryArray.from_arrays(zeros, arrow_array([value]), safe=False))
-    schema = pa.schema(field.with_nullable(field.name not in _REQUIRED) for field in table.schema)
-    return pa.Table.from_arrays(table.columns, schema=schema)
+    return table

@@ -124,9 +124,7 @@ class Text:
             first = self._parts[-1].sentences.stop if self._parts else 0
             self._parts.append(TextPart(snapshot.root, part, len(self._parts), first))
 
-        tables = [part.read("stored_sentences", "document", "sentence") for part in self._parts]
-        # Parts written by different releases differ in whether these columns may be NULL.
-        stored = pa.concat_tables(tables, promote_options="default")
+        stored = pa.concat_tables(part.read("stored_sentences", "document", "sentence") for part in self._parts)
         ids = coded(stored["document"])
         numbers = pc.index_in(ids.values, self.documents["document"].cast(pa.large_string())).fill_null(0).to_numpy()
         # These three have an entry for every sentence.
