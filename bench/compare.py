@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from synthetic import write_corpus
-from timing import LIGHTVERB, Cost, cost_of, listening, median_ms, requests_a_second, worth_of_two_cores
+from timing import LIGHTVERB, Cost, cost_of, listening, median_ms, requests_a_second
 
 from lightverb.warehouse.store import Warehouse
 
@@ -69,7 +69,6 @@ def compare(tokens: int, folder: Path, options: argparse.Namespace) -> float:
     stored = sum(path.stat().st_size for path in warehouse.rglob("*") if path.is_file())
     counted = sum(part.tokens for part in store.snapshot().corpus("c").parts)
     print(f"{counted:,} tokens\n  ingest: {ours}, {stored / counted:.1f} bytes a token")
-    print(f"  two cores now do {worth_of_two_cores():.2f} times the work of one")
     if with_peers:
         theirs = peer("parse", file)
         print(f"  conllu.parse_incr: {theirs}; ingest is {theirs.seconds / ours.seconds:.1f} times as fast")

@@ -18,7 +18,6 @@ from typing import NamedTuple
 import psutil
 
 LIGHTVERB = Path(sys.executable).with_name("lightverb")
-_BUSY = "sum(number * number for number in range(10**7))"
 
 
 class Cost(NamedTuple):
@@ -47,18 +46,6 @@ def cost_of(*command: object) -> Cost:
     if process.returncode:
         sys.exit(messages)
     return Cost(time.perf_counter() - started, _cpu_seconds() - before, peak / 2**20, messages)
-
-
-def worth_of_two_cores() -> float:
-    """How much more work two processes do than one. A virtual machine's cores may be halves of one real core."""
-
-    def seconds(processes: int) -> float:
-        started = time.perf_counter()
-        for process in [subprocess.Popen([sys.executable, "-c", _BUSY]) for _ in range(processes)]:
-            process.wait()
-        return time.perf_counter() - started
-
-    return statistics.median(2 * seconds(1) / seconds(2) for _ in range(3))
 
 
 @contextmanager
