@@ -7,6 +7,8 @@ from pathlib import Path
 from synthetic import write_corpus
 from timing import LIGHTVERB, cost_of
 
+START_UP = "import lightverb.cli.main, lightverb.ingest.pool as p; p.tune_for_ingest(); import lightverb.ingest.sync"
+
 
 def main(tokens: int = 10_000_000, files: int = 1000) -> None:
     with tempfile.TemporaryDirectory() as scratch:
@@ -15,7 +17,7 @@ def main(tokens: int = 10_000_000, files: int = 1000) -> None:
         new = write_corpus(Path(scratch) / "new", tokens // 100, files // 100, seed=1)
         full = cost_of(LIGHTVERB, "ingest", folder, "--corpus", "c", *warehouse)
         print(f"full build: {full}", flush=True)
-        start_up = cost_of(sys.executable, "-c", "import lightverb.cli.main, lightverb.ingest.sync")
+        start_up = cost_of(sys.executable, "-c", START_UP)
         idle = cost_of(LIGHTVERB, "sync", *warehouse)
         print(f"nothing new: {idle}, {idle.seconds - start_up.seconds:.2f} s beyond start-up", flush=True)
         for file in new:
