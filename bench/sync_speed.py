@@ -7,7 +7,13 @@ from pathlib import Path
 from synthetic import write_corpus
 from timing import LIGHTVERB, cost_of
 
-START_UP = "import lightverb.cli.main, lightverb.ingest.pool as p; p.tune_for_ingest(); import lightverb.ingest.sync"
+# What the command does before and after its work.
+START_UP = """
+import gc, lightverb.cli.main, lightverb.ingest.pool
+lightverb.ingest.pool.tune_for_ingest()
+import lightverb.ingest.sync
+gc.freeze()
+"""
 
 
 def main(tokens: int = 10_000_000, files: int = 1000) -> None:
