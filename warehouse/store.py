@@ -2,7 +2,7 @@
 
 import json
 import os
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -36,7 +36,7 @@ class Warehouse:
 
     def state(self) -> State:
         try:
-            return self._parse_state(_read_quickly(self.state_path))
+            return self._parse_state(self.state_path.read_bytes())
         except FileNotFoundError:
             # Only a first ingest that was killed leaves one manifest and no state.
             if len(list((self.root / "snapshots").glob("*.json"))) > 1:
@@ -76,12 +76,3 @@ class Warehouse:
             return record.model_validate(fields)
         except (ValueError, KeyError, TypeError, ValidationError):
             raise Unavailable(f"The warehouse's {path.name} is damaged. Restore it from a backup.") from None
-
-
-def _read_quickly(path: Path) -> bytes:
-    """Every request reads the state, and each system call lets another thread in. `read_bytes` makes nine."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        return b"".join(iter(partial(os.read, descriptor, 2**16), b""))
-    finally:
-        os.close(descriptor)
