@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.parquet import arrow_array, numpy_array
 
 _SCHEMA = pa.schema({"word_id": pa.int32(), "dimension": pa.int32(), "ppmi": pa.float64()})
 _CELLS_AT_ONCE = 2**17
@@ -28,13 +28,13 @@ def positive_cells(files: Mapping[str, Sequence[Path]]) -> pa.Table:
         words, dimensions, weights = (np.empty(file.metadata.num_rows, kind) for kind in (np.int32, np.int32, float))
         end = 0
         for batch in file.iter_batches(_CELLS_AT_ONCE, None, ["word_id", "dimension", "frequency"], False):
-            word_id, dimension, frequency = (pl.Series(column).to_numpy() for column in batch.columns)
+            word_id, dimension, frequency = map(numpy_array, batch.columns)
             ratio = (frequency + prior) * total / (row_sum.take(word_id) * smoothed_sum.take(dimension) + prior * total)
             kept = np.flatnonzero(ratio > 1)
             start, end = end, end + len(kept)
             words[start:end], dimensions[start:end] = word_id.take(kept), dimension.take(kept)
             # Arrow and DuckDB both call the C library. NumPy's own logarithm can differ in the last bit.
-            weights[start:end] = pl.Series(pc.call_function("log2", [arrow_array(ratio.take(kept))])).to_numpy()
+            weights[start:end] = numpy_array(pc.call_function("log2", [arrow_array(ratio.take(kept))]))
     return pa.Table.from_arrays([arrow_array(column[:end]) for column in (words, dimensions, weights)], schema=_SCHEMA)
 
 

@@ -37,7 +37,7 @@ def ingest(
     paths: Annotated[
         list[Path] | None, typer.Argument(help="Files, folders or archives; else those in lightverb.toml.")
     ] = None,
-    language: Annotated[str | None, text("en, hu, fa or another code. A new corpus is en.", "CODE")] = None,
+    language: Annotated[str | None, text("en, hu, fa or another code. Needed unless it is English.", "CODE")] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Remove the corpus's other sources.")] = False,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="Set a faulty file aside and go on.")] = False,
     duplicates: Annotated[

@@ -30,7 +30,7 @@ def derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run) -> 
     steps = len(corpus.parts) + 1 + len(corpus.spaces)
     report = partial(run.options.progress, f"{name}: counting")
     report(0, steps)
-    with closing(Scope(destination, corpus.files, Share(jobs, run.memory_mb // 3))) as whole:
+    with closing(Scope(destination, corpus.files, Share(jobs, run.sql_memory_mb))) as whole:
         whole.add_input("corpus_languages", {"language": corpus.language})
         whole.add_input("profile_syntax", corpus.profile.syntax.model_dump(mode="json"))
         whole.add_input("profile_measures", corpus.profile.measures.model_dump(mode="json"))
@@ -58,7 +58,7 @@ def derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run) -> 
 
     def count(space: str | None) -> list[StoredFile]:
         """Without a space, the corpus's other views."""
-        share = Share(max(jobs // at_once, 1), run.memory_mb // 3 // at_once)
+        share = Share(max(jobs // at_once, 1), run.sql_memory_mb // at_once)
         with closing(Scope(destination, corpus.files, share, space)) as scope:
             scope.given = [*whole.given, *whole.made]
             if space:

@@ -22,7 +22,7 @@ def without_duplicates(name: str, corpus: Corpus, run: Run) -> Corpus:
         return corpus.model_copy(update={"parts": parts, "dropped_documents": 0, "dropped_sentences": 0})
     destination = run.writer.destination(name)
     files = files_by_view(destination.root, (file for part in corpus.parts for file in part.read))
-    with open_duckdb(destination.scratch, threads=run.jobs, memory_limit=f"{run.memory_mb // 3}MiB") as connection:
+    with open_duckdb(destination.scratch, threads=run.jobs, memory_limit=f"{run.sql_memory_mb}MiB") as connection:
         create_views(connection, shipped(), files, _VIEWS)
         documents, sentences = (pl.DataFrame(connection.table(view).to_arrow_table()) for view in _VIEWS)
     dropped = documents.select("document") if corpus.duplicates == "drop-documents" else sentences.select(SENTENCE)

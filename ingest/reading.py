@@ -45,7 +45,7 @@ def prepare_reading(listing: Listing, corpus: str, words: Words, run: Run) -> Re
     options = listing.options
     if options.lexicon:
         lexicon = run.writer.scratch / f"{secrets.token_hex(8)}.parquet"
-        with open_duckdb(run.writer.scratch, threads=run.jobs, memory_limit=f"{run.memory_mb // 3}MiB") as connection:
+        with open_duckdb(run.writer.scratch, threads=run.jobs, memory_limit=f"{run.sql_memory_mb}MiB") as connection:
             _word_forms(connection, run.corpora[options.lexicon], run).write_parquet(str(lexicon))
         options = options.model_copy(update={"lexicon": str(lexicon)})
     tables = {field: load_side_table(field, path, options.encoding) for field, path in options.metadata.items()}

@@ -52,6 +52,11 @@ class Run:
         return self.options.memory_limit_mb or self.settings.memory_limit_mb or max(usual, LEAST_MEMORY_MB)
 
     @property
+    def sql_memory_mb(self) -> int:
+        """What DuckDB may hold before it spills."""
+        return self.memory_mb // 3
+
+    @property
     def jobs(self) -> int:
         """How many parts this machine works on at once."""
         return max(min(self.options.jobs, (self.memory_mb - _MAIN_MB) // _WORKER_MB), 1)

@@ -21,10 +21,14 @@ class Words(BaseModel, extra="forbid", frozen=True):
     # Each is a verb's lemma, then the other lemmas that mean it.
     same_verbs: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()
 
+    @property
+    def has_own_folding(self) -> bool:
+        return bool(self.rewrite or self.rewrite_verbs or self.same_verbs)
+
 
 def fold(lemma: pl.Expr, pos: pl.Expr, words: Words) -> pl.Expr:
     """NFC and lower case, after the language's own folding. Folding twice gives what folding once gives."""
-    if not (words.rewrite or words.rewrite_verbs or words.same_verbs):
+    if not words.has_own_folding:
         return lemma.map_batches(_normal_quickly, pl.String)
 
     def each_once(columns: Sequence[pl.Series]) -> pl.Series:
@@ -37,7 +41,7 @@ def fold(lemma: pl.Expr, pos: pl.Expr, words: Words) -> pl.Expr:
 
 
 def fold_all(lemmas: Sequence[str], pos: Sequence[str | None], words: Words) -> list[str]:
-    if not (words.rewrite or words.rewrite_verbs or words.same_verbs) and all(map(str.isascii, lemmas)):
+    if not words.has_own_folding and all(map(str.isascii, lemmas)):
         # Python and Polars differ only beyond ASCII, and this spares a request most of its time.
         return [lemma.lower() for lemma in lemmas]
     folded = list(lemmas)

@@ -35,6 +35,11 @@ def arrow_array(values: np.ndarray | list[str]) -> pa.Array:
     return pl.Series(values).to_arrow()
 
 
+def numpy_array(values: pa.Array) -> np.ndarray:
+    """By way of Polars too."""
+    return pl.Series(values).to_numpy()
+
+
 def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: Path) -> None:
     """At least one table. `labels` come first, as columns with one value throughout."""
     labelled = (_labelled(table, labels) for table in tables)

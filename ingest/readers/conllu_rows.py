@@ -2,12 +2,11 @@
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 
 from lightverb.ingest.batch import TYPE_COLUMNS, Types, conform
 from lightverb.ingest.readers.conllu_fields import Fields, TokenRows
 from lightverb.ingest.readers.lines import Lines
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.parquet import arrow_array, numpy_array
 
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _OPTIONAL = {
@@ -35,7 +34,7 @@ def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl
     starts = np.diff(rows.rows, prepend=-2) != 1
     spacing = rows.space_after
     if "ID" in columns:
-        starts, spacing = _by_ids(rows, starts, spacing)
+        starts, spacing = _by_ids(rows, starts)
     firsts = np.flatnonzero(starts).astype(np.int32)
     lengths = np.diff(firsts, append=np.int32(len(starts)))
     position = np.arange(1, len(starts) + 1, dtype=np.int32) - np.repeat(firsts, lengths)
@@ -49,7 +48,7 @@ def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl
     return lines.having(is_comment), tokens, _types(rows)
 
 
-def _by_ids(rows: TokenRows, after_gap: np.ndarray, spacing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _by_ids(rows: TokenRows, after_gap: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Keeps the rows that are tokens. Gives whether each starts a sentence, and whether a space follows it."""
     ids, written = rows.ids, pl.col("ID")
     rows.refuse(
@@ -63,7 +62,7 @@ def _by_ids(rows: TokenRows, after_gap: np.ndarray, spacing: np.ndarray) -> tupl
         ids,
     )
     is_token = ids.each(_ID.is_not_null())
-    spacing = _spacing_in_ranges(ids, np.flatnonzero(~is_token), spacing)[is_token]
+    spacing = _spacing_in_ranges(ids, np.flatnonzero(~is_token), rows.space_after)[is_token]
     rows.keep(is_token)
     starts = ids.each(written == "1")
     rows.refuse(~starts[:1], _OUT_OF_TURN, ids, position=np.ones(1, int))
@@ -96,14 +95,14 @@ def _types(rows: TokenRows) -> Types:
     for fields, column in ((rows.links, "DEPREL"), (rows.marks, "PARSEME:MWE")):
         if column in fields.values:
             coded = fields.values[column].to_arrow().dictionary_encode()
-            groups.append((pl.DataFrame({column: coded.dictionary}), _numpy(coded.indices).take(fields.codes)))
+            groups.append((pl.DataFrame({column: coded.dictionary}), numpy_array(coded.indices).take(fields.codes)))
     sizes = [max(values.height, 1) for values, _ in groups]
     coded = arrow_array(np.ravel_multi_index([codes for _, codes in groups], sizes)).dictionary_encode()
-    chosen = np.unravel_index(_numpy(coded.dictionary), sizes)
+    chosen = np.unravel_index(numpy_array(coded.dictionary), sizes)
     given = pl.concat(
         [_named(values)[codes] for (values, _), codes in zip(groups, chosen, strict=True)], how="horizontal"
     )
-    return Types(conform(given, pl.Schema(dict.fromkeys(TYPE_COLUMNS, pl.String))), _numpy(coded.indices))
+    return Types(conform(given, pl.Schema(dict.fromkeys(TYPE_COLUMNS, pl.String))), numpy_array(coded.indices))
 
 
 def _named(values: pl.DataFrame) -> pl.DataFrame:
@@ -115,7 +114,3 @@ def _named(values: pl.DataFrame) -> pl.DataFrame:
 
 def _given(column: str) -> pl.Expr:
     return pl.when((pl.col(column) != "_") & (pl.col(column) != "")).then(pl.col(column))
-
-
-def _numpy(array: pa.Array) -> np.ndarray:
-    return pl.Series(array).to_numpy()

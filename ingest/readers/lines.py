@@ -11,6 +11,7 @@ import pyarrow as pa
 from lightverb.ingest.pieces import Piece
 from lightverb.ingest.text import count_lines
 from lightverb.warehouse.errors import BadFile
+from lightverb.warehouse.parquet import arrow_array
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,4 @@ class Lines:
             raise self.error(first["row"], cause.format_map(first))
 
     def having(self, mask: np.ndarray) -> pl.DataFrame:
-        return pl.DataFrame(
-            {"row": np.flatnonzero(mask), "text": pl.Series(self.text.filter(pl.Series(mask).to_arrow()))}
-        )
+        return pl.DataFrame({"row": np.flatnonzero(mask), "text": pl.Series(self.text.filter(arrow_array(mask)))})
