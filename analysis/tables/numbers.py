@@ -22,13 +22,11 @@ def read_numbers(cells: pl.Series, separator: str, fault: Fault, whole: bool = F
             row = wrong.arg_true()[0]
             raise fault(row, f"{cells[row]!r} in the column {cells.name!r} {cause}")
 
-    text = cells.str.replace_many(_PLAIN)
-    point, comma = _reading(text, ".", ","), _reading(text, ",", ".")
+    text, point, comma = _readings(cells)
     values = point.fill_null(comma)
-    refuse(
-        cells.is_not_null() & ~values.is_finite().fill_null(False),
-        "is not a number; leave the cell empty if there is no value",
-    )
+    is_other = cells.is_not_null() & ~values.is_finite().fill_null(False)
+    refuse(is_other.head(1), "is not a number; remove a row of units, and leave the cell empty if there is no value")
+    refuse(is_other, "is not a number; leave the cell empty if there is no value")
     unclear = (point != comma).fill_null(False)
     if unclear.any():
         shows_point = (point.is_not_null() & comma.is_null()).any()
@@ -54,6 +52,18 @@ def read_numbers(cells: pl.Series, separator: str, fault: Fault, whole: bool = F
         refuse(values > MAX_COUNT, f"is over the limit of {MAX_COUNT:,}")
         values = values.cast(pl.Int64)
     return values.alias(cells.name)
+
+
+def are_numbers(cells: pl.Series) -> pl.Series:
+    """Whether each cell is a number by either convention."""
+    _, point, comma = _readings(cells)
+    return point.fill_null(comma).is_finite().fill_null(False)
+
+
+def _readings(cells: pl.Series) -> tuple[pl.Series, pl.Series, pl.Series]:
+    """The cells in plain digits, their values with a decimal point, and their values with a decimal comma."""
+    text = cells.str.replace_many(_PLAIN)
+    return text, _reading(text, ".", ","), _reading(text, ",", ".")
 
 
 def _reading(text: pl.Series, decimal: str, thousands: str) -> pl.Series:

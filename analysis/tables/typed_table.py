@@ -7,15 +7,15 @@ import pyarrow as pa
 
 from lightverb.analysis.tables.given_table import TableFile, read_given
 from lightverb.analysis.tables.loader import Table
-from lightverb.analysis.tables.numbers import MAX_COUNT, read_numbers
-from lightverb.warehouse.errors import BadFile, LightverbError
+from lightverb.analysis.tables.numbers import MAX_COUNT, are_numbers
+from lightverb.warehouse.errors import LightverbError
 
-# A code such as 007 is no number.
-_LEADING_ZERO = r"^0[0-9]"
+# Such as 007 or 12a. The numbers beside one are codes too.
+_CODE = r"^0[0-9]|^[0-9]+[a-z]$"
 
 
 def typed_table(given: str | TableFile | list[dict[str, Any]], label: str) -> pa.Table:
-    """Rows keep their types. In a file or text, a column is numeric if each of its cells is plainly a number."""
+    """Rows keep their types. In a file or text, a column that is mostly numbers must be all numbers."""
     if not isinstance(given, list):
         table = read_given(given, label, {}, {})
         return pl.DataFrame([_typed(table, name) for name in table.rows.columns]).to_arrow()
@@ -30,12 +30,12 @@ def typed_table(given: str | TableFile | list[dict[str, Any]], label: str) -> pa
 
 def _typed(table: Table, name: str) -> pl.Series:
     cells = table.rows[name]
-    try:
-        read_numbers(cells, table.separator, table.error, whole=False)
-    except BadFile:
+    is_number = are_numbers(cells)
+    is_mostly_numbers = is_number.sum() >= max(1, cells.filter(~is_number).drop_nulls().n_unique())
+    if not is_mostly_numbers or cells.str.contains(_CODE).any():
         return cells
-    # This also refuses a row of totals.
+    # This refuses units, NA and totals. As text, the column would sort 10 before 9.
     numbers = table.numbers(name)
-    if not numbers.count() or cells.str.contains(_LEADING_ZERO).any() or (numbers.abs() > MAX_COUNT).any():
+    if (numbers.abs() > MAX_COUNT).any():
         return cells
     return numbers.cast(pl.Int64) if (numbers == numbers.floor()).all() else numbers

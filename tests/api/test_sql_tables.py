@@ -47,7 +47,23 @@ def test_a_faulty_table_is_refused(sample, tables, says):
         lightverb.open(sample.root).sql("SELECT 1", tables=tables)
 
 
-def test_a_row_of_totals_does_not_turn_numbers_into_text(sample, tmp_path):
-    (file := tmp_path / "mine.csv").write_text("noun,score\nwalk,9\nkiss,10\nTotal,19\n")
-    with pytest.raises(lightverb.LightverbError, match="line 4: this row is the total"):
+@pytest.mark.parametrize(
+    ("rows", "says"),
+    [
+        ("walk,9\nkiss,10\nTotal,19", "line 4: this row is the total"),
+        ("lemma,ms\nwalk,9\nkiss,10", "line 2: 'ms' in the column 'score' is not a number; remove a row of units"),
+        (",(1-10)\nwalk,9", "line 2: .* row of units"),
+        ("walk,9\nkiss,10\nnap,NA\nhug,NA\nrun,NA", "line 4: 'NA' in the column 'score' is not a number"),
+        ('walk,900\nkiss,"1,000"', "line 3: .* thousands separator"),
+    ],
+)
+def test_no_stray_cell_turns_numbers_into_text(sample, tmp_path, rows, says):
+    file = write(tmp_path / "mine.csv", f"noun,score\n{rows}\n")
+    with pytest.raises(lightverb.LightverbError, match=says):
         lightverb.open(sample.root).sql("SELECT max(score) FROM mine", tables={"mine": file})
+
+
+def test_codes_and_words_stay_text_beside_numbers(sample, tmp_path):
+    file = write(tmp_path / "mine.csv", "item,word,note\n1a,walk,\n2,3,\n3,kiss,\n")
+    rows = lightverb.open(sample.root).sql("FROM mine", tables={"mine": file}).to_dicts()
+    assert rows[1] == {"item": "2", "word": "3", "note": None}
