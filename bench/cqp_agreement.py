@@ -3,8 +3,6 @@
 python bench/cqp_agreement.py FOLDER [--queries N] [--seed N] [--treebank DIR]
 
 FOLDER keeps the corpus of 1M tokens between runs. It exits with 1 if any query differs.
-
-One difference is known, and counted apart: cqp keeps a shortest match that lies within an earlier one and ends sooner.
 """
 
 import argparse
@@ -12,7 +10,6 @@ import random
 import re
 import sys
 from collections import Counter
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -92,11 +89,6 @@ def their_spans(twins: Twins, query: str, match: str) -> list[Span]:
     return sorted((int(first), int(last)) for first, last, _, _ in map(str.split, lines))
 
 
-def outermost(spans: list[Span]) -> list[Span]:
-    reaches = accumulate((last for _, last in spans), max, initial=-1)
-    return [span for span, reach in zip(spans, reaches, strict=False) if span[1] > reach]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -117,8 +109,6 @@ def main() -> None:
         ours = our_spans(whole, positions, SearchRequest(query=query, match=match))
         if ours == theirs:
             verdicts["have the same hits" if ours else "have no hits in either"] += 1
-        elif ours == outermost(theirs):
-            verdicts["have the same hits but for those within an earlier one"] += 1
         else:
             verdicts["differ"] += 1
             print(f"{query} ({match}): {len(ours):,} hits, {len(theirs):,} in cqp", flush=True)

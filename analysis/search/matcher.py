@@ -83,7 +83,8 @@ def find_matches(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each match's first token, the token after its last, and its sentence. `allowed` has a flag a sentence.
 
-    A start has one match, the shortest or the longest, and a match within an earlier one is dropped.
+    As in CQP, a start has one match, and of the shortest matches that end at one token the first is kept.
+    A longest match is dropped if it lies anywhere within an earlier one.
     """
     if automaton.is_chain:
         return _chain_matches(automaton.conditions, tester, allowed)
@@ -96,9 +97,13 @@ def find_matches(
     lengths = np.concatenate([_lengths(automaton, tester, starts[own], room[own], longest) for own in some])
     found = (lengths > 0).nonzero()[0]
     ends = starts.take(found) + lengths.take(found)
-    outermost = (ends > np.maximum.accumulate(np.concatenate([[0], ends]))[:-1]).nonzero()[0]
-    found = found.take(outermost)
-    return starts.take(found), ends.take(outermost), sentences.take(found)
+    reach = np.maximum.accumulate(np.concatenate([[0], ends]))[:-1]
+    if longest or (ends >= reach).all():
+        kept = (ends > reach).nonzero()[0]
+    else:
+        kept = np.sort(np.unique(ends, return_index=True)[1])
+    found = found.take(kept)
+    return starts.take(found), ends.take(kept), sentences.take(found)
 
 
 def labelled_tokens(

@@ -4,7 +4,7 @@
 -- feats or deprel to a regular expression. 'flags' has c to ignore case and d to ignore accents, and 'least' and 'most'
 -- give a repetition. CQL's [lemma="take"] []{0,2} [pos="NOUN"] is
 -- [MAP {'lemma': 'take'}, MAP {'least': '0', 'most': '2'}, MAP {'pos': 'NOUN'}].
--- A start has its shortest match, and a match within an earlier one is dropped. Steps with a 'governor' are a
+-- A start has its shortest match, and of those that end at one token the first is kept. Steps with a 'governor' are a
 -- dependency query, which `tree_hits_with` defines.
 --
 -- parameters: steps, pair, conditions
@@ -44,11 +44,7 @@ shortest AS (
     FROM walked
     WHERE step > (SELECT count(*) FROM asked) AND position > first_position
     GROUP BY corpus, document, sentence, first_position
-    QUALIFY last_position > coalesce(
-        max(last_position) OVER (
-            PARTITION BY corpus, document, sentence ORDER BY first_position ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
-        ), 0
-    )
+    QUALIFY first_position = min(first_position) OVER (PARTITION BY corpus, document, sentence, last_position)
 ),
 
 hits AS (

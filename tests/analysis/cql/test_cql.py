@@ -77,16 +77,24 @@ def test_random_queries_agree_with_a_naive_matcher(small, sentences, monkeypatch
         (query, ends_of), match = random_query(rng, 3), rng.choice(["shortest", "longest"])
         expected = []
         for sentence in kept:
-            reach = 0
+            kept_ends = [0]
             for start in range(len(sentence.tokens)):
                 ends = ends_of(sentence.tokens, start) - {start}
-                if (end := (min if match == "shortest" else max)(ends, default=0)) > reach:
+                end = (min if match == "shortest" else max)(ends, default=0)
+                if end not in kept_ends and (match == "shortest" or end > max(kept_ends)):
                     expected.append((sentence.document, sentence.number, start + 1, end - start))
-                    reach = end
+                    kept_ends.append(end)
         rows, settings = ask(export, small, query=query, match=match, where=["age=23"], show=["age"], context=0)
         assert (spans(rows), settings["total"]) == (expected, len(expected)), (query, match)
         with_hits += bool(expected)
     assert with_hits > 160
+
+
+@pytest.mark.parametrize(("match", "lengths"), [("shortest", [3, 1]), ("longest", [3])])
+def test_an_inner_match_that_ends_sooner_is_kept_as_in_cqp(small, match, lengths):
+    rows, _ = ask(concordance, small, query='[position="1"] [] [] | [position="2|3"]', match=match, limit=100)
+    first = next(row for row in rows if row["tokens"] == 3)
+    assert [row["tokens"] for row in rows if spans([row])[0][:2] == spans([first])[0][:2]] == lengths
 
 
 @pytest.mark.parametrize(
