@@ -22,7 +22,7 @@ from lightverb.ingest.readers.conllu import reader as conllu
 from lightverb.ingest.readers.pieces import Piece
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.errors import LightverbError, TooLarge
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import JUDGEMENTS_VIEW
 from lightverb.warehouse.read_options import ReadOptions
 from lightverb.warehouse.snapshot import Snapshot

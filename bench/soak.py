@@ -21,11 +21,11 @@ from timing import LIGHTVERB, listening, median_ms
 
 from lightverb.ingest.jobs import drop, ingest
 from lightverb.ingest.workers.run import RunOptions
-from lightverb.warehouse.collection import collect
-from lightverb.warehouse.history import all_snapshots, pin, roll_back, unpin
-from lightverb.warehouse.repair import repair
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import all_snapshots, pin, roll_back, unpin
+from lightverb.warehouse.upkeep.repair import repair
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 SENTENCE = "1\tWe\twe\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\ttook\ttake\tVERB\t_\t_\t0\troot\t_\t_\n"

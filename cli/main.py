@@ -11,8 +11,8 @@ from typer.core import TyperCommand
 
 from lightverb.api.operations import OPERATIONS
 from lightverb.api.without_pandas import hide_pandas
-from lightverb.cli import corpora, detect, detector, service, snapshots, spaces, sql, study, tokens
-from lightverb.cli.operations import add_operations
+from lightverb.cli.commands import corpora, detect, detector, service, snapshots, spaces, sql, study, tokens
+from lightverb.cli.operations.making import add_operations
 from lightverb.cli.options import StrictCommand
 from lightverb.cli.output import say
 from lightverb.cli.written_help import written_help

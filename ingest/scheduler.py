@@ -13,13 +13,13 @@ from dateutil.tz import tzlocal
 
 from lightverb.ingest.sync import sync
 from lightverb.ingest.workers.run import RunOptions
-from lightverb.warehouse.collection import collect
 from lightverb.warehouse.errors import LightverbError, Unavailable
-from lightverb.warehouse.history import all_snapshots
 from lightverb.warehouse.runs import logged_run
 from lightverb.warehouse.settings import AT_START, CorpusSettings, Settings
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import all_snapshots
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 log = logging.getLogger("lightverb.scheduler")

@@ -16,8 +16,8 @@ from lightverb.ingest.derive.space import store_array
 from lightverb.ingest.derive.views import derive
 from lightverb.ingest.jobs import publish, running, storage_faults
 from lightverb.ingest.workers.run import Run, RunOptions
-from lightverb.warehouse.checksums import sha256_of
 from lightverb.warehouse.errors import LightverbError, NotFound
+from lightverb.warehouse.files.checksums import sha256_of
 from lightverb.warehouse.language.folding import fold_all
 from lightverb.warehouse.manifest import NAME_PATTERN, Corpus
 from lightverb.warehouse.runs import logged_run

@@ -16,7 +16,7 @@ from lightverb.server.parameters import accepted_format, read_parameters
 from lightverb.server.problems import handle_errors
 from lightverb.server.service import Service
 from lightverb.warehouse.errors import Unavailable
-from lightverb.warehouse.integrity import check_present
+from lightverb.warehouse.files.integrity import check_present
 from lightverb.warehouse.settings import ServerSettings
 from lightverb.warehouse.store import Warehouse
 

@@ -25,7 +25,7 @@ from lightverb.api.sql import SqlRequest, check_size, sql
 from lightverb.api.without_pandas import hide_pandas
 from lightverb.sql.definitions import shipped
 from lightverb.warehouse.errors import LightverbError
-from lightverb.warehouse.integrity import trust
+from lightverb.warehouse.files.integrity import trust
 from lightverb.warehouse.query.catalog import another_connection, open_duckdb
 from lightverb.warehouse.query.guard import check_query
 from lightverb.warehouse.snapshot import Snapshot

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from lightverb.sql.definitions import Definitions
 from lightverb.warehouse.costs import loading
 from lightverb.warehouse.errors import Damaged, NotFound, Unavailable
-from lightverb.warehouse.integrity import checked_path, stamp
+from lightverb.warehouse.files.integrity import checked_path, stamp
 from lightverb.warehouse.manifest import Corpus, Manifest, StoredFile
 from lightverb.warehouse.validation import choices
 

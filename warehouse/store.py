@@ -12,9 +12,9 @@ import pyarrow as pa
 
 from lightverb.sql.definitions import shipped
 from lightverb.warehouse.errors import NotFound, StateLost, Unavailable
-from lightverb.warehouse.layout import Layout
+from lightverb.warehouse.files.layout import Layout
+from lightverb.warehouse.files.records import Records, readable_fields
 from lightverb.warehouse.manifest import Manifest, State
-from lightverb.warehouse.records import Records, readable_fields
 from lightverb.warehouse.release import RELEASE
 from lightverb.warehouse.snapshot import Snapshot
 

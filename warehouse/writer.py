@@ -14,10 +14,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lightverb.sql.definitions import shipped
-from lightverb.warehouse.checksums import BLOCK_BYTES, running_crcs, sha256_of
 from lightverb.warehouse.errors import Busy, LightverbError, StateLost
-from lightverb.warehouse.integrity import stamp, trust
-from lightverb.warehouse.layout import Layout
+from lightverb.warehouse.files.checksums import BLOCK_BYTES, running_crcs, sha256_of
+from lightverb.warehouse.files.integrity import stamp, trust
+from lightverb.warehouse.files.layout import Layout
 from lightverb.warehouse.manifest import Corpus, Manifest, State, StoredFile
 from lightverb.warehouse.release import RELEASE
 from lightverb.warehouse.snapshot import Snapshot

@@ -24,7 +24,7 @@ from lightverb.analysis.search.windows import sentence_tokens
 from lightverb.analysis.vectors.word_vectors import WORD_HELP
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import NotFound
-from lightverb.warehouse.parquet import arrow_array, numpy_array
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.validation import choices
 

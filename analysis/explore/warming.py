@@ -8,9 +8,9 @@ from lightverb.analysis.index.instances import instances_of
 from lightverb.analysis.index.text import open_text
 from lightverb.analysis.pairs import open_pairs
 from lightverb.analysis.words import corpus_words
-from lightverb.warehouse.array_file import MappedArrays
 from lightverb.warehouse.deadline import check_time, time_limit
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.files.array_file import MappedArrays
 from lightverb.warehouse.snapshot import Snapshot
 
 # What is left after this long is done by the first search that needs it.

@@ -13,8 +13,8 @@ from lightverb.analysis.cql.edge_letters import may_match
 from lightverb.analysis.cql.query_tree import Test
 from lightverb.analysis.index.indexing import RARE
 from lightverb.analysis.kernels.arrays import ranges
-from lightverb.warehouse.array_file import Arrays
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.files.array_file import Arrays
+from lightverb.warehouse.files.parquet import arrow_array
 
 # Up to so many, taking each in turn is quicker than an operation on all.
 _FEW_NUMBERS = 4

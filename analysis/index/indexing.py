@@ -29,11 +29,11 @@ import pyarrow.parquet as pq
 
 from lightverb.analysis.cql.edge_letters import edge_bytes
 from lightverb.analysis.kernels.arrays import Coded, coded, distinct, with_values
-from lightverb.warehouse.array_file import Arrays
-from lightverb.warehouse.checksums import digest
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.array_file import Arrays
+from lightverb.warehouse.files.checksums import digest
+from lightverb.warehouse.files.integrity import checked_path
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 from lightverb.warehouse.manifest import Part, StoredFile
-from lightverb.warehouse.parquet import arrow_array, numpy_array
 
 # Raise it when the arrays change. An index of another revision is not read, and the next sync replaces it.
 REVISION = 2

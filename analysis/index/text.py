@@ -14,12 +14,12 @@ from lightverb.analysis.index.columns import Column, open_column
 from lightverb.analysis.index.indexing import index_column, index_recipe, make_index
 from lightverb.analysis.index.memory import forget_closed, kept
 from lightverb.analysis.kernels.arrays import pc
-from lightverb.warehouse.array_file import Arrays, MappedArrays
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.errors import NotFound
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.array_file import Arrays, MappedArrays
+from lightverb.warehouse.files.integrity import checked_path
+from lightverb.warehouse.files.parquet import numpy_array
 from lightverb.warehouse.manifest import Part
-from lightverb.warehouse.parquet import numpy_array
 from lightverb.warehouse.query.catalog import connect
 from lightverb.warehouse.snapshot import Snapshot
 

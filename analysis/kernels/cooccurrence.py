@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 import scipy
 
 from lightverb.analysis.kernels.arrays import ranges, read_coded
-from lightverb.warehouse.parquet import numpy_array
+from lightverb.warehouse.files.parquet import numpy_array
 from lightverb.warehouse.spaces import SpaceSettings
 
 # One row, with the cell word_id * dimensions + dimension as its column. SciPy adds two in one pass over both.

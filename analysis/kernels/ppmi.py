@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lightverb.analysis.kernels.cooccurrence import SpaceInputs
-from lightverb.warehouse.parquet import arrow_array, numpy_array
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 
 _SCHEMA = pa.schema({"word_id": pa.int32(), "dimension": pa.int32(), "ppmi": pa.float64()})
 _CELLS_AT_ONCE = 2**17

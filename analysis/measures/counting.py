@@ -12,7 +12,7 @@ from lightverb.analysis.answer import Request, Wording
 from lightverb.analysis.pairs import Pairs, open_pairs
 from lightverb.sql.definitions import shipped, shipped_query
 from lightverb.warehouse.errors import NotFound, TooLarge
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.language.inventory import FORMAT_1_WEIGHTS, INVENTORY, load_noun_facts, load_weights
 from lightverb.warehouse.language.profile import Determiner, Measures, Number, Relation, Voice
 from lightverb.warehouse.query.catalog import connect, create_view

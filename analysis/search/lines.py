@@ -15,7 +15,7 @@ from lightverb.analysis.search.hits import Hits, Search
 from lightverb.analysis.search.multiwords import token_edge
 from lightverb.analysis.search.ordering import by_part
 from lightverb.warehouse.deadline import check_time
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.files.parquet import arrow_array
 
 _TEXT = pa.large_string()
 _NO_GAP = pa.scalar("", _TEXT)

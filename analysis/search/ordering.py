@@ -13,7 +13,7 @@ from lightverb.analysis.index.memory import kept
 from lightverb.analysis.index.text import Text
 from lightverb.analysis.kernels.arrays import distinct, sorted_union, summed
 from lightverb.analysis.search.hits import Hits, Search
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.files.parquet import arrow_array
 
 Sort = Literal["corpus", "left", "right", "match", "random"]
 SORT_TOKENS = 3

@@ -14,7 +14,7 @@ from lightverb.analysis.index.text import Text, TextPart
 from lightverb.analysis.index.units import items_of
 from lightverb.analysis.kernels.arrays import distinct
 from lightverb.warehouse.deadline import check_time
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.files.parquet import arrow_array
 
 # Where over one token in so many may pass, looking at all is quicker than joining lists of them.
 _DENSE = 16

@@ -10,8 +10,8 @@ from pydantic import Field
 from lightverb.analysis.answer import Answer, Request
 from lightverb.analysis.publishing.latex import escaped
 from lightverb.api.citation.facts import Fact, facts_of
-from lightverb.warehouse.checksums import digest
 from lightverb.warehouse.errors import NotFound
+from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.store import Warehouse
 

@@ -8,8 +8,8 @@ import polars as pl
 
 from lightverb.analysis.detector.model_file import parse_model, read_model
 from lightverb.ingest.judgements.rulings import counted
-from lightverb.warehouse.checksums import digest
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.checksums import digest
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import JUDGEMENTS_VIEW, LIST_DETECTOR, Corpus, Detector, Source
 from lightverb.warehouse.snapshot import Snapshot
 

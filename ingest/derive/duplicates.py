@@ -9,7 +9,7 @@ from lightverb.ingest.parts.rows import SENTENCE
 from lightverb.ingest.workers.pool import run_tasks
 from lightverb.ingest.workers.run import Run
 from lightverb.sql.definitions import shipped
-from lightverb.warehouse.checksums import digest
+from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.manifest import Corpus, Part
 from lightverb.warehouse.query.catalog import FilesByView, create_views, open_duckdb
 from lightverb.warehouse.writer import Destination

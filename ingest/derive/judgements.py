@@ -17,9 +17,9 @@ from lightverb.ingest.judgements.table import parse_judgements
 from lightverb.ingest.parts.files import read_frame, write_view
 from lightverb.ingest.parts.rows import SENTENCE
 from lightverb.ingest.workers.run import Run
-from lightverb.warehouse.checksums import digest
 from lightverb.warehouse.errors import LightverbError
-from lightverb.warehouse.integrity import checked_path, damaged_files
+from lightverb.warehouse.files.checksums import digest
+from lightverb.warehouse.files.integrity import checked_path, damaged_files
 from lightverb.warehouse.language.inventory import load_inventory
 from lightverb.warehouse.manifest import JUDGEMENTS_VIEW, NO_JUDGEMENTS, Corpus, JudgementsTable, Part, StoredFile
 from lightverb.warehouse.writer import Destination

@@ -14,9 +14,9 @@ from lightverb.ingest.derive.judgements import with_judgements
 from lightverb.ingest.parts.files import FileKey, read_frame, write_view
 from lightverb.ingest.parts.rows import SENTENCE
 from lightverb.ingest.workers.run import Run
-from lightverb.warehouse.checksums import digest
 from lightverb.warehouse.errors import LightverbError
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.checksums import digest
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.language.profile import Words
 from lightverb.warehouse.manifest import (
     DETECTOR_NAMES,

@@ -16,7 +16,7 @@ from cachetools import LRUCache
 from lightverb.analysis.kernels.table import Kernel, kernel_for
 from lightverb.ingest.parts.files import write_view
 from lightverb.sql.definitions import Definition, shipped, shipped_query
-from lightverb.warehouse.checksums import digest
+from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.manifest import StoredFile
 from lightverb.warehouse.query import statements
 from lightverb.warehouse.query.catalog import Files, FilesByView, another_connection, create_views, open_duckdb

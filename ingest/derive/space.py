@@ -10,8 +10,8 @@ from lightverb.analysis.vectors import reduction
 from lightverb.analysis.vectors.space import sparse_matrix
 from lightverb.ingest.derive.scope import Scope, stored_for, write_array
 from lightverb.ingest.workers.run import Progress, Run
-from lightverb.warehouse.checksums import digest
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.checksums import digest
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import Corpus, StoredFile
 from lightverb.warehouse.snapshot import read_array
 from lightverb.warehouse.spaces import SVD_SETTINGS

@@ -10,7 +10,7 @@ from lightverb.ingest.judgements.lemmas import Frame, Lemmas
 from lightverb.ingest.judgements.meetings import verb_splits
 from lightverb.ingest.judgements.places import Places, Text
 from lightverb.ingest.judgements.table import Row
-from lightverb.warehouse.checksums import digest
+from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.language.profile import Profile, Syntax
 
 MENTION = ["document", "sentence", "verb_position", "noun_position"]

@@ -11,10 +11,10 @@ import pyarrow.parquet as pq
 
 from lightverb.ingest.parts.rows import OWN_COLUMNS, SENTENCE, Rows, joined, with_profile
 from lightverb.ingest.workers.pool import run_tasks
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
+from lightverb.warehouse.files.parquet import write_parquet
 from lightverb.warehouse.language.profile import Words
 from lightverb.warehouse.manifest import Part, StoredFile
-from lightverb.warehouse.parquet import write_parquet
 from lightverb.warehouse.writer import Destination
 
 PART_TOKENS = 1_000_000

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 
 from lightverb.ingest.readers.batch import Batch
 from lightverb.ingest.readers.spacing import surfaces
+from lightverb.warehouse.files.parquet import arrow_array, gathered
 from lightverb.warehouse.language.folding import token_lemma
 from lightverb.warehouse.language.profile import Words
-from lightverb.warehouse.parquet import arrow_array, gathered
 
 SENTENCE = ["document", "sentence"]
 # What a token has beside its sentence and its type.

@@ -9,7 +9,7 @@ from pathlib import Path
 from lightverb.ingest.readers.disk import DiskFile, list_files, printable
 from lightverb.ingest.workers.pool import PROCESS_BYTES, run_tasks
 from lightverb.ingest.workers.run import Run
-from lightverb.warehouse.checksums import digest, sha256_of
+from lightverb.warehouse.files.checksums import digest, sha256_of
 
 # A file changed twice within one tick of a file system's clock shows the same times.
 _CLOCK_TICK_SECONDS = 2

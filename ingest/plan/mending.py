@@ -9,7 +9,7 @@ from lightverb.ingest.parts.files import FileKey, files_in
 from lightverb.ingest.parts.ledger import VIEW, Entry, read_ledger
 from lightverb.ingest.workers.pool import run_tasks
 from lightverb.warehouse.errors import Unavailable
-from lightverb.warehouse.integrity import damaged_files
+from lightverb.warehouse.files.integrity import damaged_files
 from lightverb.warehouse.manifest import Corpus, Part, StoredFile
 from lightverb.warehouse.writer import Destination
 

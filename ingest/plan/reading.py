@@ -16,8 +16,8 @@ from lightverb.ingest.tagging.tagger.training import CONTEXT_TOKENS, train
 from lightverb.ingest.tagging.universal import tagset_fingerprint
 from lightverb.ingest.workers.run import Run
 from lightverb.sql.definitions import shipped, shipped_query
-from lightverb.warehouse.checksums import digest, sha256_of
 from lightverb.warehouse.errors import LightverbError, NotFound
+from lightverb.warehouse.files.checksums import digest, sha256_of
 from lightverb.warehouse.manifest import Corpus
 from lightverb.warehouse.query.catalog import FilesByView, create_views, open_duckdb
 from lightverb.warehouse.read_options import ReadOptions

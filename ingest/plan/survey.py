@@ -16,8 +16,8 @@ from lightverb.ingest.readers.companions import companion_paths, is_companion, s
 from lightverb.ingest.readers.disk import DiskFile, printable
 from lightverb.ingest.readers.formats import BESIDE_ANNOTATED, COUNTS, NOT_A_CORPUS_FILE, RAW_TEXT, SIDE_TABLE
 from lightverb.ingest.workers.run import Run
-from lightverb.warehouse.checksums import digest
 from lightverb.warehouse.errors import LightverbError, StillCopying
+from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.manifest import Corpus, Part, Source
 
 _CAUSES_SHOWN = 3

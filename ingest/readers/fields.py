@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 
 from lightverb.ingest.readers.lines import Lines
-from lightverb.warehouse.parquet import arrow_array, numpy_array
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 
 # Distinct rows, and for each line the number of its own.
 Coded = tuple[pl.DataFrame, np.ndarray]

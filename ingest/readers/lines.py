@@ -11,7 +11,7 @@ import pyarrow as pa
 from lightverb.ingest.readers.pieces import Piece
 from lightverb.ingest.readers.text import count_lines, text_blocks
 from lightverb.warehouse.errors import BadFile
-from lightverb.warehouse.parquet import arrow_array
+from lightverb.warehouse.files.parquet import arrow_array
 
 
 @dataclass(frozen=True, eq=False)

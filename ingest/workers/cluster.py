@@ -8,8 +8,8 @@ from typing import Any
 
 from lightverb.ingest.workers.pool import Cluster
 from lightverb.sql.definitions import shipped
-from lightverb.warehouse.checksums import digest
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.release import RELEASE
 
 _WAIT_SECONDS = 30

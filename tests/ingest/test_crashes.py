@@ -7,10 +7,10 @@ import time
 import psutil
 from support import COMMAND, ingest, ingest_unscored, query, random_document, results, run, until, write
 
-from lightverb.warehouse.history import all_snapshots
 from lightverb.warehouse.runs import read_runs
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.history import all_snapshots
+from lightverb.warehouse.upkeep.verification import verify
 
 
 def leftovers(warehouse):

@@ -13,7 +13,7 @@ import pytest
 import yaml
 from support import ROOT, fetch, ingest, random_document, run, serving, started, until, write
 
-from lightverb.warehouse.checksums import sha256_of
+from lightverb.warehouse.files.checksums import sha256_of
 from lightverb.warehouse.settings import load_settings
 
 RUNAWAY = "SELECT sum(hash(a.range + b.range)) FROM range(10000000) a, range(10000000) b"

@@ -8,8 +8,8 @@ from support import conllu, ingest, query, write
 
 from lightverb.api.rendering import from_arrow
 from lightverb.server.app import create_app
-from lightverb.warehouse.checksums import sha256_of
 from lightverb.warehouse.errors import LightverbError, Unavailable
+from lightverb.warehouse.files.checksums import sha256_of
 from lightverb.warehouse.query.catalog import connect
 from lightverb.warehouse.settings import ServerSettings
 from lightverb.warehouse.store import Warehouse

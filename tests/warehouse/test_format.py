@@ -8,9 +8,9 @@ import pytest
 from support import ingest, invoke, query, random_document, write
 
 from lightverb.server.app import create_app
-from lightverb.warehouse.history import all_snapshots
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.history import all_snapshots
+from lightverb.warehouse.upkeep.verification import verify
 
 FOLDER = Path(__file__).with_name("format-1")
 RECORDED = json.loads(FOLDER.with_suffix(".json").read_text("utf-8"))

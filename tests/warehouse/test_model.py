@@ -10,12 +10,12 @@ from support import conllu, ingest, query, write
 
 from lightverb.ingest.commands import sync_corpora
 from lightverb.ingest.workers.run import RunOptions
-from lightverb.warehouse.collection import collect
 from lightverb.warehouse.errors import LightverbError, Unavailable
-from lightverb.warehouse.history import pin, roll_back, unpin
-from lightverb.warehouse.repair import repair
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import pin, roll_back, unpin
+from lightverb.warehouse.upkeep.repair import repair
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 SENTENCE = "We/we/PRON/2/nsubj took/take/VERB/0/root walks/walk/NOUN/2/obj"

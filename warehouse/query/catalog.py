@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Optional
 from lightverb.sql.definitions import Definition, Definitions, shipped
 from lightverb.warehouse.costs import count_as_costly, is_loading
 from lightverb.warehouse.deadline import interrupted_in_time
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import StoredFile
 from lightverb.warehouse.query import statements
 from lightverb.warehouse.query.checked_files import CheckedFiles, DamagedRows, parquet_by_view, served_parquet

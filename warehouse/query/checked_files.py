@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from lightverb.warehouse.errors import Damaged
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import StoredFile
 from lightverb.warehouse.snapshot import Snapshot
 

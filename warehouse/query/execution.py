@@ -9,7 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from lightverb.warehouse.errors import LightverbError, TooLarge
-from lightverb.warehouse.integrity import stamp
+from lightverb.warehouse.files.integrity import stamp
 from lightverb.warehouse.query.catalog import Opened, connect, files_under, public_names
 from lightverb.warehouse.query.checked_files import CheckedFiles
 from lightverb.warehouse.query.guard import check_query

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lightverb.warehouse.errors import TooLarge
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.query.catalog import SnapshotWithOwnViews, connect, create_view
 from lightverb.warehouse.query.checked_files import served_parquet
 from lightverb.warehouse.query.statements import create_filtered

@@ -8,7 +8,7 @@ import polars as pl
 from lightverb.analysis.detector.features.evidence import MEASURES, Evidence, reduce_vectors
 from lightverb.analysis.detector.text.sentences import Sentence, sentences_of
 from lightverb.analysis.vectors.space import open_space
-from lightverb.warehouse.integrity import checked_path
+from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.query.catalog import connect
 from lightverb.warehouse.snapshot import Snapshot
 

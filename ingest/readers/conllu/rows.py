@@ -8,7 +8,7 @@ import polars as pl
 from lightverb.ingest.readers.batch import TYPES, Types, conform
 from lightverb.ingest.readers.fields import Fields, field_edges, side_by_side
 from lightverb.ingest.readers.lines import Lines
-from lightverb.warehouse.parquet import numpy_array
+from lightverb.warehouse.files.parquet import numpy_array
 
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _OPTIONAL = {

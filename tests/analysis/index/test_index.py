@@ -19,10 +19,10 @@ from lightverb.analysis.explore.warming import warm_up
 from lightverb.analysis.index.columns import open_column
 from lightverb.analysis.index.indexing import ROLE_COLUMNS, TYPE_COLUMNS, make_index
 from lightverb.analysis.index.text import open_text
-from lightverb.warehouse import integrity
-from lightverb.warehouse.array_file import Arrays, MappedArrays
-from lightverb.warehouse.checksums import BLOCK_BYTES
 from lightverb.warehouse.errors import Damaged
+from lightverb.warehouse.files import integrity
+from lightverb.warehouse.files.array_file import Arrays, MappedArrays
+from lightverb.warehouse.files.checksums import BLOCK_BYTES
 from lightverb.warehouse.store import Warehouse
 from lightverb.warehouse.writer import Destination
 

@@ -13,10 +13,10 @@ from lightverb.ingest.judgements.lemmas import Lemmas
 from lightverb.ingest.judgements.places import Text
 from lightverb.ingest.judgements.rulings import of_mentions
 from lightverb.ingest.judgements.table import read_judgements
-from lightverb.warehouse.collection import collect
 from lightverb.warehouse.language.profile import load_profile
 from lightverb.warehouse.settings import load_settings
 from lightverb.warehouse.store import Warehouse
+from lightverb.warehouse.upkeep.collection import collect
 
 TAKE_ACCOUNT = "We/we/PRON/2/nsubj took/take/VERB/0/root account/account/NOUN/2/obj"
 GERMAN = (

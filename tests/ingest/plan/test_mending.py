@@ -4,7 +4,7 @@ from support import ingest, random_document, results, write
 from lightverb.ingest.commands import SyncFailed, sync_corpora
 from lightverb.warehouse.errors import Unavailable
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.verification import verify
 
 
 def spoil(warehouse, view, missing=False):

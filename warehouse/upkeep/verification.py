@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lightverb.warehouse.errors import Unavailable
-from lightverb.warehouse.integrity import damaged_files
+from lightverb.warehouse.files.integrity import damaged_files
 from lightverb.warehouse.store import Warehouse
 
 

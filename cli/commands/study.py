@@ -8,8 +8,8 @@ import typer
 from typer import Option
 
 from lightverb.api.operations import OPERATIONS
-from lightverb.cli.calls import Call
-from lightverb.cli.operations import add_command
+from lightverb.cli.operations.calls import Call
+from lightverb.cli.operations.making import add_command
 from lightverb.cli.output import say, shown_progress
 from lightverb.warehouse.errors import LightverbError
 

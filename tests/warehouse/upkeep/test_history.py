@@ -7,11 +7,11 @@ from support import ingest, query, random_document, results, write
 from lightverb.analysis.answer import Request
 from lightverb.api import listings
 from lightverb.api.citation.cite import CiteRequest, cite
-from lightverb.warehouse.collection import collect
 from lightverb.warehouse.errors import LightverbError, NotFound, Unavailable
-from lightverb.warehouse.history import all_snapshots, pin, roll_back
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import all_snapshots, pin, roll_back
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from lightverb.warehouse import records
-from lightverb.warehouse.collection import collect
+from lightverb.warehouse.files import records
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 

@@ -7,15 +7,16 @@ from support import ingest, query, random_document, write
 
 from lightverb.analysis.index import memory
 from lightverb.server.app import create_app
-from lightverb.warehouse import integrity, snapshot
-from lightverb.warehouse.checksums import BLOCK_BYTES
-from lightverb.warehouse.collection import collect
+from lightverb.warehouse import snapshot
 from lightverb.warehouse.errors import Damaged, Unavailable
-from lightverb.warehouse.history import all_snapshots
-from lightverb.warehouse.integrity import checked_path, damaged_files
+from lightverb.warehouse.files import integrity
+from lightverb.warehouse.files.checksums import BLOCK_BYTES
+from lightverb.warehouse.files.integrity import checked_path, damaged_files
 from lightverb.warehouse.query.views_file import write_views
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import all_snapshots
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import Destination, writing
 
 ROUTES = [

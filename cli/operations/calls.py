@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lightverb.api.operations import Operation
+from lightverb.cli.operations.remarks import remarks
 from lightverb.cli.options import OutputFormat, open_snapshot
 from lightverb.cli.output import print_answer, print_rows, say
-from lightverb.cli.remarks import remarks
 from lightverb.warehouse.drafts import refuse_to_overwrite, write_file
 from lightverb.warehouse.errors import LightverbError, TooLarge
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from lightverb.api.operations import OPERATIONS
-from lightverb.cli.calls import Call
+from lightverb.cli.operations.calls import Call
+from lightverb.cli.operations.remarks import remarks
 from lightverb.cli.output import print_table, say
-from lightverb.cli.remarks import remarks
 
 if TYPE_CHECKING:
     import pyarrow as pa

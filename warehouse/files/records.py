@@ -15,9 +15,9 @@ from weakref import WeakValueDictionary
 from pydantic import BaseModel, Field
 
 from lightverb.sql.definitions import shipped
-from lightverb.warehouse.checksums import digest
 from lightverb.warehouse.errors import NewerFormat, Unavailable
-from lightverb.warehouse.layout import RECORD_DIGITS, Layout
+from lightverb.warehouse.files.checksums import digest
+from lightverb.warehouse.files.layout import RECORD_DIGITS, Layout
 from lightverb.warehouse.manifest import FORMAT, Corpus, Manifest
 from lightverb.warehouse.release import RELEASE
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lightverb.cli.detector_options import (
+from lightverb.cli.commands.detector_options import (
     EvidenceOption,
     FilesArgument,
     LanguageOption,

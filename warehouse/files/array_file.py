@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from lightverb.warehouse.checksums import BLOCK_BYTES
-from lightverb.warehouse.integrity import checked_path, stamp
+from lightverb.warehouse.files.checksums import BLOCK_BYTES
+from lightverb.warehouse.files.integrity import checked_path, stamp
+from lightverb.warehouse.files.parquet import arrow_array
 from lightverb.warehouse.manifest import StoredFile
-from lightverb.warehouse.parquet import arrow_array
 
 
 class Arrays:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from lightverb.cli.detector_options import ModelOption, ThresholdOption
+from lightverb.cli.commands.detector_options import ModelOption, ThresholdOption
 from lightverb.cli.options import ColumnsOption, EncodingOption, TagsetOption, reading, text
 from lightverb.cli.output import print_table, say
 from lightverb.warehouse.errors import LightverbError

@@ -6,12 +6,12 @@ from mishaps import crash_images, flip
 from support import ingest, invoke, random_document, write
 
 from lightverb.ingest.jobs import drop
-from lightverb.warehouse.collection import collect
 from lightverb.warehouse.errors import StateLost, Unavailable
-from lightverb.warehouse.history import all_snapshots
-from lightverb.warehouse.repair import repair
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import all_snapshots
+from lightverb.warehouse.upkeep.repair import repair
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 
@@ -31,7 +31,7 @@ def test_a_lost_state_is_reported_and_rebuilt_with_its_pins(two, left):
 
 
 def test_one_snapshot_without_its_state_is_no_empty_warehouse(tmp_path):
-    warehouse = Warehouse(shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "w"))
+    warehouse = Warehouse(shutil.copytree(Path(__file__).parents[1] / "format-1", tmp_path / "w"))
     current = warehouse.snapshot().id
     warehouse.layout.state.unlink()
     with pytest.raises(StateLost):

@@ -5,8 +5,8 @@ import re
 from lightverb.warehouse.errors import LightverbError, NotFound, Unavailable
 from lightverb.warehouse.manifest import NAME_PATTERN
 from lightverb.warehouse.store import NO_SNAPSHOT, Warehouse
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.validation import choices
-from lightverb.warehouse.verification import verify
 from lightverb.warehouse.writer import Writer
 
 

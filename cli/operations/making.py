@@ -14,8 +14,9 @@ import typer
 from typer.main import get_command
 
 from lightverb.api.operations import OPERATIONS, Operation
-from lightverb.cli.calls import Call
-from lightverb.cli.model_options import field_options, parameter
+from lightverb.cli.operations.calls import Call
+from lightverb.cli.operations.model_options import field_options, parameter
+from lightverb.cli.operations.presenters import PRESENTERS
 from lightverb.cli.options import (
     CorpusOption,
     ForceOption,
@@ -26,7 +27,6 @@ from lightverb.cli.options import (
     WarehouseOption,
     text,
 )
-from lightverb.cli.presenters import PRESENTERS
 
 if TYPE_CHECKING:
     from lightverb.analysis.answer import Request

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from lightverb.warehouse.checksums import BLOCK_BYTES, crc_before, sha256_of
 from lightverb.warehouse.errors import Damaged
+from lightverb.warehouse.files.checksums import BLOCK_BYTES, crc_before, sha256_of
 from lightverb.warehouse.manifest import StoredFile
 
 _REMEMBERED_FILES = 2**14

@@ -8,11 +8,11 @@ from support import invoke, results
 
 from lightverb.ingest.commands import sync_corpora
 from lightverb.ingest.jobs import drop
-from lightverb.warehouse.collection import collect
 from lightverb.warehouse.errors import LightverbError, Unavailable
-from lightverb.warehouse.history import all_snapshots
 from lightverb.warehouse.store import Warehouse
-from lightverb.warehouse.verification import verify
+from lightverb.warehouse.upkeep.collection import collect
+from lightverb.warehouse.upkeep.history import all_snapshots
+from lightverb.warehouse.upkeep.verification import verify
 from lightverb.warehouse.writer import writing
 
 

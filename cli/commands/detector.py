@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from lightverb.cli import detector_experiments
-from lightverb.cli.detector_options import (
+from lightverb.cli.commands import detector_experiments
+from lightverb.cli.commands.detector_options import (
     EvidenceOption,
     ExcludeOption,
     FilesArgument,

@@ -20,7 +20,7 @@ PinName = Annotated[str, typer.Argument(help="The pin's name.")]
 @commands.command()
 def pin(name: PinName, snapshot: SnapshotOption = None, warehouse: WarehouseOption = None) -> None:
     """Name a snapshot, and keep it from being collected."""
-    from lightverb.warehouse.history import pin
+    from lightverb.warehouse.upkeep.history import pin
     from lightverb.warehouse.writer import writing
 
     store = existing_warehouse(warehouse)
@@ -34,7 +34,7 @@ def pin(name: PinName, snapshot: SnapshotOption = None, warehouse: WarehouseOpti
 @commands.command()
 def unpin(name: PinName, warehouse: WarehouseOption = None) -> None:
     """Remove a pin. Its snapshot may then be collected."""
-    from lightverb.warehouse.history import unpin
+    from lightverb.warehouse.upkeep.history import unpin
     from lightverb.warehouse.writer import writing
 
     with writing(existing_warehouse(warehouse), say_waiting) as writer:
@@ -48,7 +48,7 @@ def rollback(
     warehouse: WarehouseOption = None,
 ) -> None:
     """Make an earlier snapshot the current one. Nothing is deleted."""
-    from lightverb.warehouse.history import roll_back
+    from lightverb.warehouse.upkeep.history import roll_back
     from lightverb.warehouse.writer import writing
 
     with writing(existing_warehouse(warehouse), say_waiting) as writer:
@@ -61,8 +61,8 @@ def verify(
     warehouse: WarehouseOption = None,
 ) -> None:
     """Check every file against its checksum."""
-    from lightverb.warehouse.history import all_snapshots
-    from lightverb.warehouse.verification import verify
+    from lightverb.warehouse.upkeep.history import all_snapshots
+    from lightverb.warehouse.upkeep.verification import verify
 
     store = existing_warehouse(warehouse)
     names = [store.snapshot(snapshot).id] if snapshot else all_snapshots(store)
@@ -81,7 +81,7 @@ def collect(
     warehouse: WarehouseOption = None,
 ) -> None:
     """Delete old snapshots that are not pinned, and the files that only they use."""
-    from lightverb.warehouse.collection import collect
+    from lightverb.warehouse.upkeep.collection import collect
 
     gone = collect(existing_warehouse(warehouse), keep_days, dry_run, say_waiting)
     verb = "Would delete" if dry_run else "Deleted"
@@ -92,7 +92,7 @@ def collect(
 @commands.command()
 def repair(warehouse: WarehouseOption = None) -> None:
     """Rebuild a lost, damaged or outdated state.json from the snapshots and pins on disk. Nothing is deleted."""
-    from lightverb.warehouse.repair import repair
+    from lightverb.warehouse.upkeep.repair import repair
 
     done = repair(existing_warehouse(warehouse), say_waiting)
     say(f"Snapshot {done.current} is current. Snapshots found again: {len(done.found)}.")

@@ -1,0 +1,1 @@
+"""The commands that are made from the table of operations."""

@@ -1,0 +1,1 @@
+"""Looks after snapshots: pins, rolling back, verifying, repairing and collecting."""
