@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from pydantic import AliasChoices, BaseModel, Field
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.evidence import Evidence
 from lightverb.analysis.detector.features.lists import LvcLists
 from lightverb.analysis.detector.features.sources import GROUPS, FeatureSources, Group
@@ -30,7 +31,6 @@ from lightverb.analysis.detector.text.sentences import (
     sentences_of,
 )
 from lightverb.analysis.detector.text.tag_counts import TagCounts
-from lightverb.analysis.kernels.arrays import ranges
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.language.inventory import load_inventory
 from lightverb.warehouse.language.profile import Morphology, Profile, Words, load_profile

@@ -7,6 +7,7 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import Answer
+from lightverb.analysis.arrays import pc
 from lightverb.analysis.cql.patterns import folded, matching, pattern_fault
 from lightverb.analysis.explore.ranking import Ranked
 from lightverb.analysis.index.memory import kept
@@ -22,7 +23,6 @@ from lightverb.analysis.index.units import (
     items_of,
     occurrences,
 )
-from lightverb.analysis.kernels.arrays import pc
 from lightverb.analysis.search.links import item_lines
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import LightverbError

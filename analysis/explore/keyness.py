@@ -7,6 +7,7 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import Answer
+from lightverb.analysis.arrays import sorted_union
 from lightverb.analysis.explore.association import Table, conservative_log_ratio
 from lightverb.analysis.explore.frequencies import dispersion
 from lightverb.analysis.explore.ranking import Ranked
@@ -20,7 +21,6 @@ from lightverb.analysis.index.units import (
     item_columns,
     items_of,
 )
-from lightverb.analysis.kernels.arrays import sorted_union
 from lightverb.analysis.search.links import item_lines
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import LightverbError

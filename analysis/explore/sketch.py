@@ -8,6 +8,7 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import BATCH_ITEMS, Answer, Wording
+from lightverb.analysis.arrays import distinct, pc, ranges, sorted_union, summed
 from lightverb.analysis.cql import notation
 from lightverb.analysis.explore.association import Table
 from lightverb.analysis.explore.collocates import Score
@@ -16,7 +17,6 @@ from lightverb.analysis.index.memory import kept
 from lightverb.analysis.index.subcorpus import SubcorpusRequest, open_subcorpus
 from lightverb.analysis.index.text import TextPart
 from lightverb.analysis.index.units import by_document, having_pos, items_of
-from lightverb.analysis.kernels.arrays import distinct, pc, ranges, sorted_union, summed
 from lightverb.analysis.search.hits import Hits, Search
 from lightverb.analysis.search.links import lines_column
 from lightverb.analysis.search.request import word_search, word_test

@@ -11,10 +11,10 @@ import pyarrow as pa
 from pydantic import BeforeValidator, Field
 
 from lightverb.analysis.answer import Request
+from lightverb.analysis.arrays import distinct, summed
 from lightverb.analysis.explore.concordance import Seed
 from lightverb.analysis.groups.divisions import GROUP_HELP, Division, by_corpus, by_field, by_names, has_numbers
 from lightverb.analysis.index.subcorpus import Subcorpus, open_subcorpus, within
-from lightverb.analysis.kernels.arrays import distinct, summed
 from lightverb.analysis.resampling import own_generator
 from lightverb.analysis.search.hits import Search
 from lightverb.warehouse.errors import LightverbError

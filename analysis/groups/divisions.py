@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import Coded, coded, with_values
 from lightverb.analysis.index.fields import field_values, find_field
 from lightverb.analysis.index.subcorpus import Subcorpus, as_numbers, clause, equality, meeting
 from lightverb.analysis.index.text import Text
-from lightverb.analysis.kernels.arrays import Coded, coded, with_values
 from lightverb.warehouse.errors import LightverbError
 
 GROUP_HELP = (

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.cql.edge_letters import may_match
 from lightverb.analysis.cql.query_tree import Test
 from lightverb.analysis.index.indexing import RARE
-from lightverb.analysis.kernels.arrays import ranges
 from lightverb.warehouse.files.array_file import Arrays
 from lightverb.warehouse.files.parquet import arrow_array
 

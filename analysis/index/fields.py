@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import Coded, coded, pc, sorted_union, with_values
 from lightverb.analysis.index.memory import kept
 from lightverb.analysis.index.text import Text
-from lightverb.analysis.kernels.arrays import Coded, coded, pc, sorted_union, with_values
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.validation import choices
 

@@ -27,8 +27,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lightverb.analysis.arrays import Coded, coded, distinct, with_values
 from lightverb.analysis.cql.edge_letters import edge_bytes
-from lightverb.analysis.kernels.arrays import Coded, coded, distinct, with_values
 from lightverb.warehouse.files.array_file import Arrays
 from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.files.integrity import checked_path

@@ -11,9 +11,9 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lightverb.analysis.arrays import Coded, coded, pc, with_values
 from lightverb.analysis.index.memory import kept
 from lightverb.analysis.index.text import Text, TextPart
-from lightverb.analysis.kernels.arrays import Coded, coded, pc, with_values
 from lightverb.warehouse.errors import NotFound
 
 PATTERN = ("relation", "marker", "voice", "determiner", "number")

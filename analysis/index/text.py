@@ -10,10 +10,10 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lightverb.analysis.arrays import pc
 from lightverb.analysis.index.columns import Column, open_column
 from lightverb.analysis.index.indexing import index_column, index_recipe, make_index
 from lightverb.analysis.index.memory import forget_closed, kept
-from lightverb.analysis.kernels.arrays import pc
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.files.array_file import Arrays, MappedArrays

@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
+from lightverb.analysis.arrays import Coded, distinct, pc, sorted_union, summed
 from lightverb.analysis.index.columns import Column
 from lightverb.analysis.index.instances import SEPARATOR, instances_of
 from lightverb.analysis.index.memory import kept
 from lightverb.analysis.index.subcorpus import Subcorpus
 from lightverb.analysis.index.text import Text, TextPart
-from lightverb.analysis.kernels.arrays import Coded, distinct, pc, sorted_union, summed
 from lightverb.analysis.words import split_word
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.language.inventory import LVC_CATEGORIES

@@ -15,7 +15,7 @@ import polars as pl
 import pyarrow.parquet as pq
 import scipy
 
-from lightverb.analysis.kernels.arrays import ranges, read_coded
+from lightverb.analysis.arrays import ranges, read_coded
 from lightverb.warehouse.files.parquet import numpy_array
 from lightverb.warehouse.spaces import SpaceSettings
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 import polars as pl
 
-from lightverb.analysis.kernels.arrays import Coded, read_coded
+from lightverb.analysis.arrays import Coded, read_coded
 from lightverb.warehouse.language.profile import Syntax
 from lightverb.warehouse.language.tag_patterns import Role
 

@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 import scipy
 
-from lightverb.analysis.kernels.arrays import read_coded
+from lightverb.analysis.arrays import read_coded
 
 _WINDOW = 10
 _CLEANSED_OUT = ["PUNCT", "INTJ", "X"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lightverb.analysis.kernels.arrays import ranges
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.kernels.described_words import DescribedWords
 from lightverb.analysis.kernels.linked_tokens import Links, all_links, links_as
 

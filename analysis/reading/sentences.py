@@ -9,9 +9,9 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import BATCH_ITEMS, Answer, Request, Wording
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.index.fields import field_levels, field_values
 from lightverb.analysis.index.text import Text, TextPart, open_text
-from lightverb.analysis.kernels.arrays import ranges
 from lightverb.analysis.reading.documents import described_document, find_document
 from lightverb.warehouse.errors import LightverbError, NotFound
 from lightverb.warehouse.snapshot import Snapshot

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.cql.query_tree import ANY_TOKEN, AnyOf, Chain, Condition, Either, Labelled, Query, Repeat
-from lightverb.analysis.kernels.arrays import ranges
 from lightverb.analysis.search.tester import Tester
 
 # Longer than any sentence.

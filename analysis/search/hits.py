@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 
 from lightverb.analysis.answer import Answer
+from lightverb.analysis.arrays import distinct, ranges
 from lightverb.analysis.cql.query_tree import Query, Test, Tree, labels_of, tests_of
 from lightverb.analysis.index.instances import instances_of
 from lightverb.analysis.index.subcorpus import Subcorpus
 from lightverb.analysis.index.text import TextPart
-from lightverb.analysis.kernels.arrays import distinct, ranges
 from lightverb.analysis.search.matcher import Automaton, find_matches, labelled_tokens
 from lightverb.analysis.search.tester import Patterns, Tester, occurs
 from lightverb.analysis.search.trees import find_trees

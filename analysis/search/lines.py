@@ -6,11 +6,11 @@ from itertools import chain, pairwise
 import numpy as np
 import pyarrow as pa
 
+from lightverb.analysis.arrays import pc, ranges
 from lightverb.analysis.cql.query_tree import Tree
 from lightverb.analysis.index.fields import document_metadata, field_values
 from lightverb.analysis.index.instances import instances_of, line_fields
 from lightverb.analysis.index.text import Text
-from lightverb.analysis.kernels.arrays import pc, ranges
 from lightverb.analysis.search.hits import Hits, Search
 from lightverb.analysis.search.multiwords import token_edge
 from lightverb.analysis.search.ordering import by_part

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lightverb.analysis.arrays import distinct
 from lightverb.analysis.cql.query_tree import AnyOf, Chain, Condition, Either, Labelled, Query, Repeat
-from lightverb.analysis.kernels.arrays import distinct
 from lightverb.analysis.search.anchors import Anchor, anchors_of, possible_starts
 from lightverb.analysis.search.tester import Tester
 from lightverb.warehouse.deadline import check_time

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import distinct, sorted_union, summed
 from lightverb.analysis.index.memory import kept
 from lightverb.analysis.index.text import Text
-from lightverb.analysis.kernels.arrays import distinct, sorted_union, summed
 from lightverb.analysis.search.hits import Hits, Search
 from lightverb.warehouse.files.parquet import arrow_array
 

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import pc, ranges
 from lightverb.analysis.index.units import TokenUnit
-from lightverb.analysis.kernels.arrays import pc, ranges
 from lightverb.analysis.search.hits import Hits, Search
 from lightverb.warehouse.errors import LightverbError
 

@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import distinct
 from lightverb.analysis.cql.patterns import matching
 from lightverb.analysis.cql.query_tree import AllOf, AnyOf, Condition, Not, Test
 from lightverb.analysis.index.columns import Column
 from lightverb.analysis.index.text import Text, TextPart
 from lightverb.analysis.index.units import items_of
-from lightverb.analysis.kernels.arrays import distinct
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.files.parquet import arrow_array
 

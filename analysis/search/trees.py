@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lightverb.analysis.arrays import distinct, ranges
 from lightverb.analysis.cql.query_tree import Tree
-from lightverb.analysis.kernels.arrays import distinct, ranges
 from lightverb.analysis.search.tester import Tester
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.errors import TooLarge

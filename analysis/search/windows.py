@@ -5,10 +5,10 @@ from typing import get_args
 
 import numpy as np
 
+from lightverb.analysis.arrays import distinct, ranges
 from lightverb.analysis.cql.query_tree import Test
 from lightverb.analysis.index.text import TextPart
 from lightverb.analysis.index.units import TokenUnit
-from lightverb.analysis.kernels.arrays import distinct, ranges
 from lightverb.analysis.search.hits import Hits, Search
 from lightverb.warehouse.errors import LightverbError
 

@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import coded
 from lightverb.analysis.detector.learners.hashed import text_hashes
 from lightverb.analysis.detector.text.lemmas import Lemmatiser
 from lightverb.analysis.detector.text.sentences import NO_HEAD, Sentence, folded_form, folded_lemma
-from lightverb.analysis.kernels.arrays import coded
 from lightverb.warehouse.language.profile import Words
 
 # Stands for a token outside the sentence. As an index it finds the empty text with which every column ends.

@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.lists import WIDEST, common
 from lightverb.analysis.detector.features.sources import FeatureSources
 from lightverb.analysis.detector.learners.hashed import mixed, text_hashes
 from lightverb.analysis.detector.methods.joint.known_pairs import Frames, PairIndex, pair_hashes
 from lightverb.analysis.detector.methods.joint.roles import Role, Roles
 from lightverb.analysis.detector.text.columns import NOWHERE, Column, Columns
-from lightverb.analysis.kernels.arrays import ranges
 
 # Parts of speech rarer than this share of the training LVCs are taken for slips, unless the pair is known.
 _RARE = 0.004

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.sources import FeatureSources
 from lightverb.analysis.detector.learners.hashed import mixed, text_hash, text_hashes
 from lightverb.analysis.detector.text.columns import NOWHERE, Columns
-from lightverb.analysis.kernels.arrays import ranges
 from lightverb.warehouse.language.inventory import INVENTORY, REFUSED, Category
 
 # Where a particle may stand from its verb, the likeliest place first.

@@ -1,4 +1,4 @@
-"""Columns of text as numbers, and the array operations that the kernels share."""
+"""Columns of text as numbers, and the array operations that the index, the searches and the kernels share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
