@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from pydantic import AliasChoices, BaseModel, Field
 
 from lightverb.analysis.arrays import ranges
@@ -29,6 +30,7 @@ from lightverb.analysis.detector.text.sentences import (
     Sentence,
     blocks_of,
     sentences_of,
+    tokens_at,
 )
 from lightverb.analysis.detector.text.tag_counts import TagCounts
 from lightverb.warehouse.errors import LightverbError
@@ -89,7 +91,7 @@ class Model(BaseModel):
         found = self.detector.detect(prepared, self._sources)
         return [[lvc for lvc in lvcs if lvc.confidence >= self.detector.threshold] for lvcs in found]
 
-    def detect_in(self, tokens: pl.DataFrame) -> Iterator[tuple[int, Sentence, list[Lvc]]]:
+    def detect_in(self, tokens: pa.Table) -> Iterator[tuple[int, Sentence, list[Lvc]]]:
         """The sentences of a table of tokens that have LVCs, each after its first row."""
         if not isinstance(self.detector, JointDetector):
             yield from self._detect_by_sentence(tokens)
@@ -103,16 +105,16 @@ class Model(BaseModel):
 
         def sentences_at(places: list[int]) -> list[Sentence]:
             rows = ranges(text.starts[:-1][places], text.starts[1:][places])
-            as_given.update(zip(places, sentences_of(tokens[rows], self.words), strict=True))
+            as_given.update(zip(places, sentences_of(tokens_at(tokens, rows), self.words), strict=True))
             return [_prepare(sentence, self.lemmatiser, self.without) for sentence in as_given.values()]
 
         scored = self.detector.score_columns(text, sentences_at, self._sources, self.detector.threshold)
         for place, own in scored.items():
             yield int(text.starts[place]), as_given[place], self.detector.choose(own, self._sources)
 
-    def _detect_by_sentence(self, tokens: pl.DataFrame) -> Iterator[tuple[int, Sentence, list[Lvc]]]:
+    def _detect_by_sentence(self, tokens: pa.Table) -> Iterator[tuple[int, Sentence, list[Lvc]]]:
         for start, block in blocks_of(tokens, _BLOCK):
-            sentences = sentences_of(block, self.words)
+            sentences = sentences_of(tokens_at(block, np.arange(len(block))), self.words)
             firsts = accumulate(map(len, sentences), initial=start)
             yield from (found for found in zip(firsts, sentences, self.detect(sentences), strict=False) if found[2])
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from lightverb.analysis.detector.choice import packed_model
-from lightverb.analysis.detector.mentions import MENTIONS, REVISION, find_mentions
+from lightverb.analysis.detector.mentions import MENTIONS, REVISION, TOKEN_COLUMNS, find_mentions
 from lightverb.analysis.detector.model_file import parse_model, read_model, shipped_model
 from lightverb.ingest.derive.judgements import with_judgements
 from lightverb.ingest.parts.files import FileKey, read_frame, write_view
@@ -30,8 +32,8 @@ from lightverb.warehouse.manifest import (
 )
 from lightverb.warehouse.writer import Destination
 
-# Below this, starting processes costs more than it saves.
-_PROCESS_TOKENS = 1_000_000
+# Below this, starting processes that each load the model costs more than it saves.
+_PROCESS_TOKENS = 3_500_000
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def with_detector(name: str, corpus: Corpus, asked: str | None, run: Run, notes:
         notes.append(f"The model {path} is gone, so the warehouse's copy of it was used.")
         path = checked_path(run.writer.warehouse.root, earlier.model)
     packed = packed_model(corpus.language, path)
-    language = parse_model(packed, str(path)).language
+    language = parse_model(packed, str(path)).language if path else corpus.language
     if language != corpus.language:
         raise LightverbError(f"The model {path} is for {language!r}, and the corpus is {corpus.language!r}.")
     if earlier and earlier.model.sha256 == hashlib.sha256(packed).hexdigest():
@@ -127,10 +129,16 @@ def _tag(task: _Task) -> tuple[StoredFile, int]:
     """The part's mentions, and how many tokens had to be looked at."""
     root = task.destination.root
     model = parse_model(read_model(checked_path(root, task.model)), task.model.path)
-    tokens = read_frame(root, task.part.file("stored_tokens")).join(
-        task.tagged, SENTENCE, "anti", maintain_order="left"
-    )
+    tokens = _untagged_tokens(task)
     mentions = pl.concat([task.mentions, pl.DataFrame(find_mentions(tokens, model, task.words))])
-    return write_view(
-        "stored_mentions", mentions.sort(*SENTENCE, "mention"), task.destination, task.recipe
-    ), tokens.height
+    file = write_view("stored_mentions", mentions.sort(*SENTENCE, "mention"), task.destination, task.recipe)
+    return file, len(tokens)
+
+
+def _untagged_tokens(task: _Task) -> pa.Table | pl.DataFrame:
+    root, file = task.destination.root, task.part.file("stored_tokens")
+    if task.tagged.height:
+        return read_frame(root, file, TOKEN_COLUMNS).join(task.tagged, SENTENCE, "anti", maintain_order="left")
+    # The file holds text as numbers already, which is how the detector wants it.
+    with pq.ParquetFile(checked_path(root, file), read_dictionary=TOKEN_COLUMNS) as stored:
+        return stored.read(TOKEN_COLUMNS, use_threads=False)

@@ -48,7 +48,7 @@ def overruled(
 ) -> pl.DataFrame:
     """`mentions` are what `model` found in `tokens`. `judgements` and `instances` are rows of those views."""
     starts = tokens.with_row_index("start").filter(position=1).select(*SENTENCE, "start")
-    pairs, text = judgements.filter(scope="pair"), Columns.of_tokens(tokens, profile.words, model.lemmatiser)
+    pairs, text = judgements.filter(scope="pair"), Columns.of_tokens(tokens.to_arrow(), profile.words, model.lemmatiser)
     judge = _PairJudge(text, pairs, model.language, profile)
     added = [_linked(tokens.filter(judge.may_hold_accepted()), judge, model, profile).join(starts, SENTENCE)]
     if instances is not None:

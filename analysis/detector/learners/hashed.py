@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from hashlib import blake2b
 from typing import Self
 
@@ -15,17 +15,21 @@ from lightverb.analysis.detector.learners.linear import fit_logistic
 # The value of a feature that a row does not have.
 ABSENT = np.uint64(0)
 _SLOT_BITS = 22
+_CACHED_TEXTS = 2**18
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _STORED = np.dtype([("slot", "<u4"), ("thousandths", "<i2")])
 
 
-@lru_cache(2**18)
+@cache
 def text_hash(text: str) -> int:
     """The same in every process and release, as Python's and Polars' hashes are not."""
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
 
 
 def text_hashes(texts: Iterable[str]) -> np.ndarray:
+    # Keeping the cache in order of use would double the cost of a look-up.
+    if text_hash.cache_info().currsize > _CACHED_TEXTS:
+        text_hash.cache_clear()
     return np.fromiter(map(text_hash, texts), np.uint64)
 
 
@@ -45,7 +49,10 @@ def only(where: np.ndarray, feature: np.ndarray) -> np.ndarray:
 
 def slots_of(features: Sequence[np.ndarray]) -> np.ndarray:
     """A row for each feature and a column for each candidate, holding places in a table of weights."""
-    return np.stack([(feature >> np.uint64(64 - _SLOT_BITS)).astype(np.int32) for feature in features])
+    slots = np.empty((len(features), len(features[0])), np.int32)
+    for row, feature in zip(slots, features, strict=True):
+        row[:] = feature >> np.uint64(64 - _SLOT_BITS)
+    return slots
 
 
 class HashedWeights(BaseModel):
@@ -68,7 +75,10 @@ class HashedWeights(BaseModel):
         return cls(packed=base64.b64encode(stored.tobytes()).decode())
 
     def scores(self, slots: np.ndarray) -> np.ndarray:
-        return self._table.take(slots).sum(axis=0) / 1000
+        thousandths = np.zeros(slots.shape[1], np.int32)
+        for feature in slots:
+            thousandths += self._table.take(feature)
+        return thousandths / 1000
 
     def plus(self, other: "HashedWeights") -> Self:
         total = self._table.astype(np.int32) + other._table

@@ -1,13 +1,12 @@
 """A candidate's features for the linear model: those of its two words, and those of its place in the sentence."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat
-from operator import mul
 
 import numpy as np
+import scipy.sparse
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.candidates import Candidate
 from lightverb.analysis.detector.features.evidence import DIMENSIONS
 from lightverb.analysis.detector.features.sources import FeatureSources, Group
@@ -26,6 +25,8 @@ _MODIFIERS = frozenset({"ADJ", "ADV", "NOUN", "NUM", "PROPN"})
 _AXES = [f"axis {axis}" for axis in range(DIMENSIONS)]
 # A feature's value sets how freely its weight moves. A verb's own weights are held closer to the shared ones.
 _PER_VERB = 0.6
+# The row of the shared weights in a WordScorer.
+_EVERY_VERB = 1
 
 
 def word_features(verb: str, noun: str, sources: FeatureSources) -> dict[str, float]:
@@ -38,30 +39,48 @@ def word_features(verb: str, noun: str, sources: FeatureSources) -> dict[str, fl
 
 
 class WordScorer:
-    """Gives the sum of a pair's `word_features` times their weights, without naming each feature."""
+    """Gives the sum of each pair's `word_features` times their weights, without naming each feature."""
 
     def __init__(self, weights: Mapping[str, float], sources: FeatureSources) -> None:
         self._sources = sources
-        self._weights: dict[str | None, dict[str, float]] = defaultdict(dict, {None: {}})
-        for name, weight in weights.items():
-            verb, tab, own = name.rpartition("\t")
-            self._weights[verb if tab else None][own] = weight
-        self._axes = {verb: np.array([own.get(axis, 0) for axis in _AXES]) for verb, own in self._weights.items()}
+        # The table has a row for each verb and a column for each feature of a noun. Unknown ones get the zeros at 0.
+        self._verbs: dict[str, int] = {}
+        self._features = {axis: column for column, axis in enumerate(_AXES, 1)}
+        rows, columns = [], []
+        for name in weights:
+            verb, has_verb, feature = name.rpartition("\t")
+            rows.append(self._verbs.setdefault(verb, len(self._verbs) + 2) if has_verb else _EVERY_VERB)
+            columns.append(self._features.setdefault(feature, len(self._features) + 1))
+        shape = len(self._verbs) + 2, len(self._features) + 1
+        self._table = scipy.sparse.csr_array(([*weights.values()], (rows, columns)), shape, float)
+        self._axes = self._table[:, 1 : 1 + DIMENSIONS].toarray()
         self._of_noun = lru_cache(2**16)(self._describe)
-        self.score = lru_cache(2**17)(self._score)
 
-    def _describe(self, noun: str) -> tuple[dict[str, float], int, float]:
-        features, row = _noun_features(noun, self._sources), _vector_row(noun, self._sources)
-        return features, row, self._sum(None, features, row)
+    def scores(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        if not pairs:
+            return np.zeros(0)
+        numbers: dict[str, int] = {}
+        nouns = np.array([numbers.setdefault(noun, len(numbers)) for _, noun in pairs])
+        verbs = np.array([self._verbs.get(verb, 0) for verb, _ in pairs])
+        columns, values, vector_rows = zip(*map(self._of_noun, numbers), strict=True)
+        ends = np.cumsum([0, *map(len, columns)])
+        columns, values = np.concatenate(columns), np.concatenate(values)
+        vectors = self._sources.evidence.matrix[list(vector_rows)]
 
-    def _score(self, verb: str, noun: str) -> float:
-        features, row, shared = self._of_noun(noun)
-        return shared + _PER_VERB * self._sum(verb, features, row) if verb in self._weights else shared
+        def sums(verbs: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+            cells = ranges(ends[nouns], ends[nouns + 1])
+            owners = np.repeat(np.arange(len(nouns)), np.diff(ends)[nouns])
+            terms = self._table[verbs[owners], columns[cells]] * values[cells]
+            return np.bincount(owners, terms) + np.vecdot(vectors[nouns], self._axes[verbs])
 
-    def _sum(self, verb: str | None, features: dict[str, float], row: int) -> float:
-        weights = self._weights[verb]
-        total = sum(map(mul, map(weights.get, features, repeat(0.0)), features.values()))
-        return total + float(self._sources.evidence.matrix[row].dot(self._axes[verb])) if row else total
+        shared = sums(np.full(len(numbers), _EVERY_VERB), np.arange(len(numbers)))
+        return shared[nouns] + _PER_VERB * sums(verbs, nouns)
+
+    def _describe(self, noun: str) -> tuple[np.ndarray, np.ndarray, int]:
+        """The columns of its features, their values, and the row of its vector."""
+        features = _noun_features(noun, self._sources)
+        columns = np.array([self._features.get(name, 0) for name in features])
+        return columns, np.array([*features.values()]), _vector_row(noun, self._sources)
 
 
 def _vector_row(noun: str, sources: FeatureSources) -> int:

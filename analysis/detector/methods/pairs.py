@@ -97,7 +97,7 @@ class PairDetector(BaseModel):
         if self._ready is None:
             self._ready = WordScorer(self.word_weights, sources), PairProfiler(self.record, sources)
         words, profiler = self._ready
-        of_words = np.array([words.score(c.verb_key, c.noun_key) for c in candidates], float)
+        of_words = words.scores([(c.verb_key, c.noun_key) for c in candidates])
         of_place = np.array([score(self.place_weights, place_features(c, sources)) for c in candidates], float)
         chances = chance(of_place + of_words)
         if self.forest:

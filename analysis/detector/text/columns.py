@@ -13,7 +13,15 @@ import pyarrow as pa
 from lightverb.analysis.arrays import coded
 from lightverb.analysis.detector.learners.hashed import text_hashes
 from lightverb.analysis.detector.text.lemmas import Lemmatiser
-from lightverb.analysis.detector.text.sentences import NO_HEAD, Sentence, folded_form, folded_lemma
+from lightverb.analysis.detector.text.sentences import (
+    NO_HEAD,
+    Sentence,
+    folded_form,
+    folded_lemma,
+    lemma_column,
+    tokens_at,
+)
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 from lightverb.warehouse.language.profile import Words
 
 # Stands for a token outside the sentence. As an index it finds the empty text with which every column ends.
@@ -34,7 +42,7 @@ class Column:
         return cls(np.append(found.codes, len(found.values) - 1), found.texts.to_list())
 
     def mapped(self, change: Callable[[str], str]) -> "Column":
-        return Column(self.codes, [change(value) for value in self.values])
+        return Column(self.codes, list(map(change, self.values)))
 
     def texts(self, tokens: np.ndarray) -> list[str]:
         return [self.values[code] for code in self.codes[tokens].tolist()]
@@ -85,17 +93,21 @@ class Columns:
         return cls(forms, lemmas, pos, feats, deprels, heads, starts)
 
     @classmethod
-    def of_tokens(cls, tokens: pl.DataFrame, words: Words, lemmatiser: Lemmatiser) -> Self:
-        """`tokens` are as for `sentences_of`."""
-        lemmas = tokens.select(folded_lemma(tokens, words)).to_series()
-        if len(lacking := (lemmas == "").arg_true()):
-            words_lacking = tokens[lacking].select(folded_form(words), pl.col("pos").fill_null("")).rows()
-            guesses = {word: lemmatiser.lemma(*word) for word in set(words_lacking)}
-            lemmas = lemmas.scatter(lacking, [guesses[word] for word in words_lacking])
-        texts = (tokens["form"], lemmas, tokens["pos"], tokens["feats"], tokens["deprel"])
-        starts = np.append((tokens["position"] == 1).arg_true().to_numpy().astype(np.int64), tokens.height)
-        forms, folded, pos, feats, deprels = (Column.of(own.to_arrow()) for own in texts)
-        return cls(forms, folded, pos, feats, deprels, tokens["head"].fill_null(0).to_numpy() - 1, starts)
+    def of_tokens(cls, tokens: pa.Table, words: Words, lemmatiser: Lemmatiser) -> Self:
+        """`tokens` are as for `sentences_of`. Text that is dictionary-encoded already is much quicker."""
+        forms, pos, feats, deprels = (Column.of(tokens[name]) for name in ("form", "pos", "feats", "deprel"))
+        given = coded(tokens[lemma_column(tokens.column_names)])
+        # Tokens that agree in these three have one lemma, so one of them is folded for all.
+        sizes = len(forms.values), len(pos.values), len(given.values)
+        keys = np.ravel_multi_index((forms.codes[:-1], pos.codes[:-1], given.codes), sizes)
+        encoded = arrow_array(keys).dictionary_encode()
+        types, examples = numpy_array(encoded.indices), np.zeros(len(encoded.dictionary), np.int64)
+        examples[types] = np.arange(len(types))
+        typed = tokens_at(tokens.select(["form", "pos", lemma_column(tokens.column_names)]), examples)
+        of_types = Column.of(_lemmas(typed, words, lemmatiser).to_arrow())
+        lemmas = Column(of_types.codes.take(np.append(types, NOWHERE)), of_types.values)
+        starts = np.append((pl.Series(tokens["position"]) == 1).arg_true().to_numpy().astype(np.int64), len(types))
+        return cls(forms, lemmas, pos, feats, deprels, pl.Series(tokens["head"]).fill_null(0).to_numpy() - 1, starts)
 
     def __len__(self) -> int:
         return len(self.local_heads)
@@ -120,8 +132,9 @@ class Columns:
     @cached_property
     def tags(self) -> np.ndarray:
         """The hash of a function word itself, since *a* says more than DET does, or else of the part of speech."""
-        tokens = np.arange(len(self) + 1)
-        return np.where(self.pos.among(_FUNCTION_WORDS), self.lemmas[tokens], self.pos[tokens])
+        tags, function_words = self.pos[np.arange(len(self) + 1)], np.flatnonzero(self.pos.among(_FUNCTION_WORDS))
+        tags[function_words] = self.lemmas[function_words]
+        return tags
 
     def beside(self, tokens: np.ndarray, steps: np.ndarray | int) -> np.ndarray:
         """The tokens so many steps on, or NOWHERE past the edge of the sentence."""
@@ -135,3 +148,12 @@ class Columns:
         np.maximum.at(found, self.heads[dependents], dependents)
         found[NOWHERE] = NOWHERE
         return found
+
+
+def _lemmas(tokens: pl.DataFrame, words: Words, lemmatiser: Lemmatiser) -> pl.Series:
+    """Folded, and guessed where the source has none."""
+    lemmas = tokens.select(folded_lemma(tokens, words)).to_series()
+    if len(lacking := (lemmas == "").arg_true()):
+        forms = tokens[lacking].select(folded_form(words), pl.col("pos").fill_null(""))
+        return lemmas.scatter(lacking, [lemmatiser.lemma(form, pos) for form, pos in forms.rows()])
+    return lemmas

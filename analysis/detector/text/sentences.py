@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.files.parquet import arrow_array
 from lightverb.warehouse.language.folding import fold, token_lemma
 from lightverb.warehouse.language.profile import Words
 
@@ -141,11 +143,23 @@ def sentences_of(tokens: pa.Table | pl.DataFrame, words: Words) -> list[Sentence
     return sentences
 
 
-def blocks_of(tokens: pl.DataFrame, size: int) -> Iterator[tuple[int, pl.DataFrame]]:
+def blocks_of(tokens: pa.Table, size: int) -> Iterator[tuple[int, pa.Table]]:
     """Runs of whole sentences with about `size` tokens, each after its first row."""
-    starts = (tokens["position"] == 1).arg_true()
+    starts = (pl.Series(tokens["position"]) == 1).arg_true()
     cuts = starts.filter((starts // size).is_first_distinct()).to_list()
-    return ((start, tokens[start:end]) for start, end in pairwise([*cuts, tokens.height]))
+    return ((start, tokens[start:end]) for start, end in pairwise([*cuts, tokens.num_rows]))
+
+
+def tokens_at(tokens: pa.Table, rows: np.ndarray) -> pl.DataFrame:
+    """With plain text where `tokens` has it dictionary-encoded."""
+    taken = tokens.take(arrow_array(rows))
+    plain = [own.cast(own.type.value_type) if pa.types.is_dictionary(own.type) else own for own in taken.columns]
+    return pl.DataFrame(dict(zip(taken.column_names, plain, strict=True)))
+
+
+def lemma_column(columns: Container[str]) -> str:
+    """The one that holds lemmas as the source gave them. A stored token's `lemma` is folded already."""
+    return "source_lemma" if "source_lemma" in columns else "lemma"
 
 
 def folded_form(words: Words) -> pl.Expr:
@@ -154,7 +168,7 @@ def folded_form(words: Words) -> pl.Expr:
 
 def folded_lemma(tokens: pl.DataFrame, words: Words) -> pl.Expr:
     """The empty text where the source has none."""
-    lemma = pl.col("source_lemma" if "source_lemma" in tokens else "lemma")
+    lemma = pl.col(lemma_column(tokens))
     return (
         pl.when(lemma.is_not_null())
         .then(token_lemma(pl.col("form"), lemma, pl.col("pos"), words))

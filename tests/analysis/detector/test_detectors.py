@@ -88,9 +88,10 @@ def test_vectors_decide_an_unseen_noun_that_nothing_else_does(method):
     model = train(examples(*corpus(0)), recipe(method=method, evidence=evidence, without=without))
     assert found(model, phrase("verbal", "take", "stroll"), phrase("verbal", "take", "scroll")) == [[(2, 4)], []]
     scorer, weights = WordScorer(model.detector.word_weights, model._sources), model.detector.word_weights
-    for pair in (("take", "stroll"), ("make", "cake"), ("fly", "kite")):
+    pairs = [("take", "stroll"), ("make", "cake"), ("fly", "kite"), ("make", "stroll")]
+    for pair, score in zip(pairs, scorer.scores(pairs), strict=True):
         named = word_features(*pair, model._sources)
-        assert scorer.score(*pair) == pytest.approx(sum(weights.get(name, 0) * named[name] for name in named))
+        assert score == pytest.approx(sum(weights.get(name, 0) * named[name] for name in named))
 
 
 def test_each_of_the_crfs_groups_can_be_switched_off():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 
 import numpy as np
+import polars as pl
 
 from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.lists import WIDEST, common
@@ -76,7 +77,7 @@ class Finder:
         )
         taught = [pair.split("\t") for pair in lists.pairs]
         hashes = pair_hashes(text_hashes(pair[0] for pair in taught), text_hashes(pair[1] for pair in taught))
-        self._known = np.union1d(index.accepted_hashes, hashes)
+        self._known = pl.Series(np.union1d(index.accepted_hashes, hashes)).implode()
         # An inventory has all the verbs that matter. Training data alone has few of them.
         self._tries_any_verb = len(index.verbs) < len(lists.verbs)
         self._reach = lists.reach if self._tries_any_verb else _REACH_BESIDE_INVENTORY
@@ -92,7 +93,9 @@ class Finder:
         may_be_noun = is_noun | (is_known_noun & text.pos.among(_OPEN_CLASSES))
         verbs, nouns = within_reach(text, may_be_verb, may_be_noun, _WIDEST_PARSED if text.parsed.any() else WIDEST)
         is_known, offsets = is_known_noun[nouns] & is_light[verbs], nouns - verbs
-        is_known[is_known] = self._is_known(pair_hashes(stems[verbs[is_known]], text.lemmas[nouns[is_known]]))
+        is_known[is_known] = self._is_known(
+            pair_hashes(stems.derived(str, verbs[is_known]), text.lemmas[nouns[is_known]])
+        )
         is_typical = is_verb[verbs] & is_noun[nouns] & (is_light[verbs] | is_known_noun[nouns])
         verbs, nouns, is_known, offsets = (own[is_known | is_typical] for own in (verbs, nouns, is_known, offsets))
         roles, reach = Roles(text, self.quantity_nouns)(verbs, nouns), self._reach
@@ -114,8 +117,8 @@ class Finder:
             words += [part for lemma in text.lemmas.texts(whole) for part in splits[lemma]]
             verb_words, noun_words = np.append(verb_words, places), np.append(noun_words, places + 1)
             verbs, nouns, roles = np.append(verbs, whole), np.append(nouns, whole), np.pad(roles, (0, len(whole)))
-        word_hashes = text_hashes(words)
-        verb_hashes, noun_hashes = word_hashes[verb_words], word_hashes[noun_words]
+        numbered = Column(np.arange(len(words)), words)
+        verb_hashes, noun_hashes = (numbered.derived(str, own) for own in (verb_words, noun_words))
         hashes = pair_hashes(verb_hashes, noun_hashes)
         return Candidates(
             *(verbs, nouns, verb_words, noun_words, verb_hashes, noun_hashes, hashes, self._is_known(hashes)),
@@ -123,7 +126,7 @@ class Finder:
         )
 
     def _is_known(self, hashes: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self._known, hashes, "right") > np.searchsorted(self._known, hashes)
+        return pl.Series(hashes).is_in(self._known).to_numpy()
 
     def _split_compound(self, lemma: str) -> tuple[str, str] | None:
         return self._lists.split_compound(lemma, self._stem) or (

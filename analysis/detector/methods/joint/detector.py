@@ -178,12 +178,12 @@ class JointDetector(BaseModel):
     def _describe(self, text: Columns, sources: FeatureSources) -> Described:
         index, finder, facts, _ = self._lookups(sources)
         found = finder(text)
-        links = np.full((len(found), 2), np.nan)
+        around, links = Surroundings(text, found.verbs, found.nouns), np.full((len(found), 2), np.nan)
         if self.links:
-            links = self.links.scores(Surroundings(text, found.verbs, found.nouns))
-            kept = found.is_hopeful(links, self.links.least)
-            found, links = found[kept], links[kept]
-        return Described(text, found, index, sources.groups, links, facts.priors(found))
+            links = self.links.scores(around)
+            kept = np.flatnonzero(found.is_hopeful(links, self.links.least))
+            found, around, links = found[kept], around[kept], links[kept]
+        return Described(text, found, around, index, sources.groups, links, facts.priors(found))
 
     def _chances(self, described: Described, sources: FeatureSources) -> np.ndarray:
         text, found, index, row = described.text, described.found, described.index, described.found.frames.row

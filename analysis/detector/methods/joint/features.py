@@ -1,6 +1,8 @@
 """The hashed features of candidates: those that say whether the two words are linked, and how they are meant."""
 
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -30,6 +32,14 @@ class Surroundings:
         self.noun_ending = self.ending(nouns, 2)
         self.verb_form, self.verb_ending = text.forms.derived(str.lower, verbs), self.ending(verbs, 2)
 
+    def __getitem__(self, rows: np.ndarray) -> Self:
+        """Those of some of the pairs, with all that has been worked out for them."""
+        some = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, np.ndarray):
+                setattr(some, name, value.take(rows, axis=-1))
+        return some
+
     def tag(self, tokens: np.ndarray) -> np.ndarray:
         return self.text.tags.take(tokens)
 
@@ -37,14 +47,13 @@ class Surroundings:
         return self.text.forms.derived(lambda form: form[-letters:].lower(), tokens)
 
     @cached_property
-    def gap(self) -> list[np.ndarray]:
+    def gap(self) -> np.ndarray:
         """The tokens between, from the verb towards the noun, and then NOWHERE."""
-        step = np.sign(self.nouns - self.verbs)
-        return [np.where(away < self.distance, self.verbs + away * step, NOWHERE) for away in range(1, _LONGEST_GAP)]
+        step, away = np.sign(self.nouns - self.verbs), np.arange(1, _LONGEST_GAP)[:, np.newaxis]
+        return np.where(away < self.distance, self.verbs + away * step, NOWHERE)
 
     def count_between(self, *pos: str) -> np.ndarray:
-        wanted = self.text.pos.among(pos)
-        return np.sum([wanted[tokens] for tokens in self.gap], axis=0)
+        return self.text.pos.among(pos).take(self.gap).sum(axis=0, dtype=np.int8)
 
     @cached_property
     def link_slots(self) -> np.ndarray:
@@ -54,32 +63,34 @@ class Surroundings:
         before_verb, after_verb, after_noun = (
             [text.beside(own, way * away) for away in (1, 2, 3)] for own, way in ((verbs, -1), (verbs, 1), (nouns, 1))
         )
+        pos_after_verb, pos_after_noun = ([pos[tokens] for tokens in own] for own in (after_verb, after_noun))
         opener, before_opener = tag(self.opener), text.beside(self.opener, -1)
+        gap_tags = tag(self.gap)
         # The way to the noun's phrase, whatever modifiers that has.
-        way = [np.where(side & (tokens > self.opener), NOWHERE, tokens) for tokens in self.gap]
-        way_pos, way_tags = mixed("way", side, *(pos[own] for own in way)), mixed("tags", side, *map(tag, way))
+        way = np.where(side & (self.gap > self.opener), NOWHERE, self.gap)
+        way_pos, way_tags = mixed("way", side, *pos[way]), mixed("tags", side, *tag(way))
         rivals = [
             np.minimum(self.count_between(*own), 2) for own in (("NOUN", "PROPN"), ("VERB",), ("ADP",), ("PUNCT",))
         ]
-        ending, next_tag, next_pos = self.verb_ending, tag(after_noun[0]), pos[after_noun[0]]
+        ending, next_tag, next_pos = self.verb_ending, tag(after_noun[0]), pos_after_noun[0]
         auxiliary = tag(np.where(text.pos.among({"ADV"})[before_verb[0]], before_verb[1], before_verb[0]))
         features = [
             *(shape, way_pos, way_tags, mixed("far", side, far), mixed("rivals", side, *rivals)),
-            mixed("all between", side, *(pos[tokens] for tokens in self.gap)),
+            mixed("all between", side, *pos[self.gap]),
             mixed("way next", way_pos, next_pos),
-            mixed("way after", way_pos, pos[after_verb[0]], auxiliary),
+            mixed("way after", way_pos, pos_after_verb[0], auxiliary),
             mixed("way ending", way_pos, ending),
             mixed("way opener", way_pos, pos[before_opener]),
-            mixed("verb side", side, tag(self.gap[0]), tag(self.gap[1])),
+            mixed("verb side", side, gap_tags[0], gap_tags[1]),
             mixed("auxiliary", side, auxiliary, ending),
-            mixed("auxiliary after", side, auxiliary, pos[after_verb[0]]),
+            mixed("auxiliary after", side, auxiliary, pos_after_verb[0]),
             mixed("verb-2", side, tag(before_verb[0]), tag(before_verb[1])),
             mixed("verb-3", side, *(pos[tokens] for tokens in before_verb)),
             mixed("verb+1", side, tag(after_verb[0])),
-            mixed("verb+2", side, pos[after_verb[0]], pos[after_verb[1]]),
-            mixed("verb+3", side, tag(after_verb[0]), pos[after_verb[1]], pos[after_verb[2]]),
+            mixed("verb+2", side, pos_after_verb[0], pos_after_verb[1]),
+            mixed("verb+3", side, tag(after_verb[0]), pos_after_verb[1], pos_after_verb[2]),
             mixed("verb form", side, self.verb_form),
-            mixed("verb ending", side, ending, np.minimum(far, 3), pos[after_verb[0]]),
+            mixed("verb ending", side, ending, np.minimum(far, 3), pos_after_verb[0]),
             mixed("opener", side, opener),
             mixed("opener+", side, opener, tag(before_opener)),
             mixed("opener of", side, opener, text.lemmas[before_opener]),
@@ -87,12 +98,15 @@ class Surroundings:
             mixed("noun-1", side, tag(text.beside(nouns, -1))),
             mixed("noun+1", side, next_tag),
             mixed("noun+1 form", side, next_pos, self.is_inflected),
-            mixed("noun+2", side, next_pos, pos[after_noun[1]]),
-            mixed("noun+3", side, next_tag, pos[after_noun[1]], pos[after_noun[2]]),
+            mixed("noun+2", side, next_pos, pos_after_noun[1]),
+            mixed("noun+3", side, next_tag, pos_after_noun[1], pos_after_noun[2]),
             mixed("noun+1 rivals", side, next_tag, np.minimum(far, 4), rivals[1]),
             mixed("noun ending", shape, self.ending(nouns, 1), np.minimum(far, 2)),
             mixed("noun ending+", side, self.noun_ending),
-            *(only(tokens != NOWHERE, mixed("over", side, tag(tokens))) for tokens in self.gap),
+            *(
+                only(is_token, mixed("over", side, tags))
+                for is_token, tags in zip(self.gap != NOWHERE, gap_tags, strict=True)
+            ),
         ]
         return slots_of(features)
 

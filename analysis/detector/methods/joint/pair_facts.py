@@ -28,17 +28,14 @@ def distinct_pairs(found: Candidates) -> tuple[list[Pair], np.ndarray]:
 
 class PairFacts:
     def __init__(self, record: TrackRecord, word_weights: Mapping[str, float], sources: FeatureSources) -> None:
-        self._record, self._words, self._uses_record = (
-            record,
-            WordScorer(word_weights, sources),
-            "lists" in sources.groups,
-        )
+        self._record, self._words = record, WordScorer(word_weights, sources)
+        self._uses_record = "lists" in sources.groups
         self._of_key = lru_cache(2**17)(self._describe)
 
     def priors(self, found: Candidates) -> np.ndarray:
         """The log odds that each pair is an LVC, going by its verb and by what kind of noun it has."""
         pairs, places = distinct_pairs(found)
-        return np.array([self._words.score(*pair) for pair in pairs], float)[places]
+        return self._words.scores(pairs)[places]
 
     def records(self, found: Candidates) -> np.ndarray:
         """Hits, misses and their rate, for the pair, its verb and its noun."""
@@ -70,8 +67,6 @@ def learn_priors(
     def fitted(rows: np.ndarray | None) -> dict[str, float]:
         return design.tables(design.fit(labels, _PENALTY, rows), least=0.02)[1]
 
-    scorers = [WordScorer(fitted(folds != fold), sources) for fold in range(_FOLDS)]
-    priors = np.array(
-        [scorers[fold].score(*pair) for pair, fold in zip(asked, asked_folds.tolist(), strict=True)], float
-    )
+    by_fold = [WordScorer(fitted(folds != fold), sources).scores(asked) for fold in range(_FOLDS)]
+    priors = np.choose(asked_folds.astype(np.intp), by_fold)
     return fitted(None), priors[places]

@@ -44,15 +44,12 @@ class Links(BaseModel):
 class Described:
     text: Columns
     found: Candidates
+    around: Surroundings
     index: PairIndex
     groups: frozenset[Group]
     # By `Links`, and NaN where there are none.
     links: np.ndarray
     priors: np.ndarray
-
-    @cached_property
-    def around(self) -> Surroundings:
-        return Surroundings(self.text, self.found.verbs, self.found.nouns)
 
     @cached_property
     def parsed(self) -> np.ndarray:

@@ -46,9 +46,10 @@ def fit(
     if links:
         kept = found.is_hopeful(link_scores, links.least)
         found, link_scores = found[kept], link_scores[kept]
-    described = Described(text, found, index, sources.groups, link_scores, np.zeros(len(found)))
+    around = Surroundings(text, found.verbs, found.nouns)
+    described = Described(text, found, around, index, sources.groups, link_scores, np.zeros(len(found)))
     is_lvc, folds = lessons.accepts(found.verbs, found.nouns), lessons.folds(found.verbs)
-    is_usual = is_lvc | (described.link_chance > 0.3) | (found.roles != Role.NONE) | (described.around.distance <= 1)
+    is_usual = is_lvc | (described.link_chance > 0.3) | (found.roles != Role.NONE) | (around.distance <= 1)
     is_usual &= lessons.as_given(found.verbs) == found.verbs
     is_recorded = is_usual & lessons.judges(found.verbs, found.nouns)
     record = _record(found[is_recorded], is_lvc[is_recorded])
