@@ -12,11 +12,15 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.parquet as pq
 
+from lightverb.warehouse.files.parquet import arrow_array, gathered
+
 # Its functions are made at import, so type checkers do not know them.
 pc: Any = pyarrow.compute
 
 Rows = np.ndarray | slice
 _EVERY_ROW = slice(None)
+# Up to so many, comparing with each is quicker than looking each number up.
+_FEW_NUMBERS = 4
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,18 @@ class Coded:
         return answers.to_numpy().take(self.codes[rows])
 
     def among(self, wanted: Sequence[str], rows: Rows = _EVERY_ROW) -> np.ndarray:
-        return self.spread(self.texts.is_in(list(wanted)), rows)
+        return among(self.codes[rows], self.texts.is_in(list(wanted)).to_numpy().nonzero()[0], len(self.values))
 
     def matching(self, pattern: str, rows: Rows = _EVERY_ROW) -> np.ndarray:
-        return self.spread(self.texts.str.contains(pattern), rows)
+        return among(self.codes[rows], self.texts.str.contains(pattern).to_numpy().nonzero()[0], len(self.values))
+
+    def at(self, rows: np.ndarray) -> "Coded":
+        return Coded(self.codes[rows], self.values)
 
 
 def coded(column: pa.Array | pa.ChunkedArray) -> Coded:
+    if pa.types.is_boolean(column.type) and not column.null_count:
+        return with_values(pl.Series(column).cast(pl.UInt8).to_numpy(), arrow_array(["false", "true"]))
     if not pa.types.is_dictionary(column.type):
         column = column.dictionary_encode()
     if isinstance(column, pa.ChunkedArray):
@@ -75,6 +84,17 @@ def with_values(codes: np.ndarray, values: pa.Array) -> Coded:
     return Coded(codes.astype(np.min_scalar_type(len(values))), ended)
 
 
+def as_table(**columns: Coded | np.ndarray) -> pa.Table:
+    """Texts stay numbered, so that Parquet need not hash each row's."""
+
+    def as_arrow(column: Coded | np.ndarray) -> pa.Array:
+        if isinstance(column, np.ndarray):
+            return arrow_array(column)
+        return gathered(pl.Series("text", column.values).to_frame(), column.codes)["text"]
+
+    return pa.Table.from_arrays([as_arrow(column) for column in columns.values()], list(columns))
+
+
 def sorted_union(lists: Sequence[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
     """The distinct texts in code point order, then null; and for each list, the places of its texts among them."""
     together = coded(pa.concat_arrays([pa.nulls(0, pa.large_string()), *lists]))
@@ -83,6 +103,21 @@ def sorted_union(lists: Sequence[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]
     places[order] = np.arange(len(order))
     ends = np.cumsum([len(texts) for texts in lists], dtype=np.int64)
     return together.values.take(order), np.split(places[together.codes], ends[:-1])
+
+
+def among(numbers: np.ndarray, wanted: np.ndarray, count: int) -> np.ndarray:
+    """Whether each is wanted. All are below `count`."""
+    if not len(wanted):
+        return np.zeros(len(numbers), bool)
+    if len(wanted) <= _FEW_NUMBERS:
+        first, *others = wanted.tolist()
+        flags = numbers == first
+        for number in others:
+            flags |= numbers == number
+        return flags
+    is_wanted = np.zeros(count, bool)
+    is_wanted[wanted] = True
+    return is_wanted.take(numbers)
 
 
 def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

@@ -146,8 +146,13 @@ class Corpus(_Frozen):
     files: tuple[StoredFile, ...] = ()
 
     @property
+    def text_parts(self) -> tuple[Part, ...]:
+        """All but the tables of counts."""
+        return tuple(part for part in self.parts if part.table is None)
+
+    @property
     def has_tokens(self) -> bool:
-        return any(part.table is None for part in self.parts)
+        return bool(self.text_parts)
 
     @property
     def all_spaces(self) -> dict[str, SpaceSettings | ImportedSpace]:

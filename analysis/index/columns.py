@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from lightverb.analysis.arrays import ranges
+from lightverb.analysis.arrays import among, ranges
 from lightverb.analysis.cql.edge_letters import may_match
 from lightverb.analysis.cql.query_tree import Test
 from lightverb.analysis.index.indexing import RARE
@@ -17,7 +17,6 @@ from lightverb.warehouse.files.array_file import Arrays
 from lightverb.warehouse.files.parquet import arrow_array
 
 # Up to so many, taking each in turn is quicker than an operation on all.
-_FEW_NUMBERS = 4
 _FEW_RUNS = 8
 _FEW_GROUPS = 16
 _FEW_TEXTS = 200
@@ -56,7 +55,7 @@ class Column(ABC):
         return self.all_having(codes).nonzero()[0] if len(codes) else np.empty(0, np.int64)
 
     def having(self, codes: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-        return _among(self.codes_at(tokens), codes, len(self.values))
+        return among(self.codes_at(tokens), codes, len(self.values))
 
     def take(self, tokens: np.ndarray) -> pa.Array:
         return self.values.take(arrow_array(self.codes_at(tokens)))
@@ -102,10 +101,10 @@ class _RoleColumn(Column):
         return self._of_role.take(self._index.numbers("role").take(tokens))
 
     def having(self, codes: np.ndarray, tokens: np.ndarray) -> np.ndarray:
-        return _among(self._of_role, codes, len(self.values)).take(self._index.numbers("role").take(tokens))
+        return among(self._of_role, codes, len(self.values)).take(self._index.numbers("role").take(tokens))
 
     def all_having(self, codes: np.ndarray) -> np.ndarray:
-        return _looked_up(_among(self._of_role, codes, len(self.values)), self._index.numbers("role"))
+        return _looked_up(among(self._of_role, codes, len(self.values)), self._index.numbers("role"))
 
 
 class _TypeColumn(Column):
@@ -153,7 +152,7 @@ class _TypeColumn(Column):
     def _types_with(self, codes: np.ndarray) -> np.ndarray:
         if f"{self._name}.types" in self._index.names:
             return self._in_groups(f"{self._name}.types", codes)
-        return _among(self._of_type, codes, len(self.values)).nonzero()[0]
+        return among(self._of_type, codes, len(self.values)).nonzero()[0]
 
     def _in_groups(self, name: str, groups: np.ndarray) -> np.ndarray:
         if not len(groups):
@@ -167,19 +166,6 @@ class _TypeColumn(Column):
 
 def open_column(index: Arrays, name: str) -> Column:
     return (_RoleColumn if f"{name}.of_role" in index.names else _TypeColumn)(index, name)
-
-
-def _among(numbers: np.ndarray, wanted: np.ndarray, count: int) -> np.ndarray:
-    """Whether each is wanted. All are below `count`."""
-    if 0 < len(wanted) <= _FEW_NUMBERS:
-        first, *others = wanted.tolist()
-        flags = numbers == first
-        for number in others:
-            flags |= numbers == number
-        return flags
-    is_wanted = np.zeros(count, bool)
-    is_wanted[wanted] = True
-    return is_wanted.take(numbers)
 
 
 def _looked_up(is_wanted: np.ndarray, numbers: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lightverb.analysis.arrays import Coded, coded, distinct, with_values
+from lightverb.analysis.arrays import Coded, coded, distinct, pc, with_values
 from lightverb.analysis.cql.edge_letters import edge_bytes
 from lightverb.warehouse.files.array_file import Arrays
 from lightverb.warehouse.files.checksums import digest
@@ -36,8 +36,8 @@ from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 from lightverb.warehouse.manifest import Part, StoredFile
 
 # Raise it when the arrays change. An index of another revision is not read, and the next sync replaces it.
-REVISION = 2
-TYPE_COLUMNS = ("form", "lemma", "xpos", "feats", "multiword", "surface")
+REVISION = 3
+TYPE_COLUMNS = ("form", "lemma", "xpos", "feats", "multiword", "surface", "truncated", "is_article")
 # Roles are in the order of these, so that the roles of one part of speech are one run of numbers.
 ROLE_COLUMNS = ("pos", "deprel", "space_after")
 RARE = 2**16 - 1
@@ -47,6 +47,9 @@ _FREQUENT = 400
 _LOOKED_UP = ("form", "lemma", "word")
 # Regular expressions mostly test these.
 _WITH_EDGES = ("form", "lemma")
+
+# Up to so many possible keys, a table of them all is quicker than hashing.
+_COUNTED_KEYS = 2**20
 
 _Named = dict[str, np.ndarray | pa.Array]
 
@@ -58,8 +61,8 @@ def index_recipe(part: Part) -> str:
 def make_index(root: Path, part: Part) -> Arrays:
     tokens, sentences = (checked_path(root, file) for file in _sources(part))
     arrays = _sentence_arrays(sentences)
-    columns = _read_columns(tokens, (*TYPE_COLUMNS, *ROLE_COLUMNS, "head"))
-    heads = _head_offsets(columns.pop("head"), np.asarray(arrays["starts"]))
+    columns = _read_columns(tokens, (*TYPE_COLUMNS, *ROLE_COLUMNS))
+    heads = _head_offsets(tokens, np.asarray(arrays["starts"]))
 
     types, examples, sizes = _combinations([columns[name].codes for name in (*TYPE_COLUMNS, "pos")])
     order = np.argsort(-sizes, kind="stable")
@@ -74,9 +77,8 @@ def make_index(root: Path, part: Part) -> Arrays:
     for name in _WITH_EDGES:
         arrays |= {f"{name}.{edge}": own for edge, own in edge_bytes(of_type[name].values).items()}
 
-    roles, examples, sizes = _combinations(
-        [*(columns[name].codes for name in ROLE_COLUMNS), heads.view(f"u{heads.itemsize}")]
-    )
+    steps = heads.astype(np.int32) - heads.min(initial=0)
+    roles, examples, sizes = _combinations([*(columns[name].codes for name in ROLE_COLUMNS), steps])
     order = np.lexsort([_sorted(columns[name], examples).codes for name in reversed(ROLE_COLUMNS)])
     roles, examples, sizes = _places(order).take(roles), examples[order], sizes[order]
     of_role = {name: _sorted(columns[name], examples) for name in ROLE_COLUMNS}
@@ -136,19 +138,25 @@ def _sentence_arrays(path: Path) -> _Named:
 def _combinations(columns: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Numbers the distinct rows. Gives each row's number, and for each number one of its rows and how many it has."""
 
-    def numbered(keys: np.ndarray) -> tuple[np.ndarray, int]:
-        encoded = arrow_array(keys).dictionary_encode()
-        return numpy_array(encoded.indices).astype(np.int64), len(encoded.dictionary)
+    def numbered(keys: np.ndarray, count: int) -> tuple[np.ndarray, int]:
+        if count > _COUNTED_KEYS:
+            encoded = arrow_array(keys).dictionary_encode()
+            return numpy_array(encoded.indices).astype(np.int64), len(encoded.dictionary)
+        is_used = np.zeros(count, bool)
+        is_used[keys] = True
+        return (np.cumsum(is_used) - 1).take(keys), int(np.count_nonzero(is_used))
 
     keys, count = np.zeros(len(columns[0]), np.int64), 1
     for codes in columns:
         size = int(codes.max(initial=0)) + 1
+        if size == 1:
+            continue
         if count * size >= 2**63:
-            keys, count = numbered(keys)
+            keys, count = numbered(keys, count)
         keys *= size
         keys += codes
         count *= size
-    numbers, count = numbered(keys)
+    numbers, count = numbered(keys, count)
     examples = np.empty(count, np.int64)
     examples[numbers] = np.arange(len(numbers))
     return numbers, examples, np.bincount(numbers, minlength=count)
@@ -189,13 +197,16 @@ def _taken(column: Coded, rows: np.ndarray) -> Coded:
 
 def _sorted(column: Coded, rows: np.ndarray | slice) -> Coded:
     """Those rows, with the values in order."""
-    order = pl.Series(column.values).arg_sort(nulls_last=True)
-    return Coded(_places(order.to_numpy()).take(column.codes[rows]), column.values.take(order.to_arrow()))
+    order = pc.sort_indices(column.values)
+    return Coded(_places(numpy_array(order)).take(column.codes[rows]), column.values.take(order))
 
 
 def _words(lemma: Coded, pos: Coded) -> Coded:
-    texts = pl.Series(lemma.values).gather(lemma.codes) + "_" + pl.Series(pos.values).gather(pos.codes)
-    return _sorted(coded(texts.to_arrow()), slice(None))
+    """Both are sorted, so the words come nearly in order, and are sorted in a quarter of the time."""
+    pairs, numbers = np.unique(lemma.codes * np.intp(len(pos.values)) + pos.codes, return_inverse=True)
+    lemmas, tags = np.divmod(pairs, len(pos.values))
+    texts = pl.Series(lemma.values).gather(lemmas) + "_" + pl.Series(pos.values).gather(tags)
+    return _sorted(coded(texts.to_arrow()), numbers)
 
 
 def _column_arrays(name: str, layer: str, column: Coded, sizes: np.ndarray) -> _Named:
@@ -203,8 +214,8 @@ def _column_arrays(name: str, layer: str, column: Coded, sizes: np.ndarray) -> _
     return {f"{name}.values": column.values, f"{name}.frequencies": frequencies, f"{name}.of_{layer}": column.codes}
 
 
-def _head_offsets(head: Coded, starts: np.ndarray) -> np.ndarray:
-    heads = pl.Series(head.values).cast(pl.Int32).fill_null(0).to_numpy().take(head.codes)
+def _head_offsets(tokens: Path, starts: np.ndarray) -> np.ndarray:
+    heads = pl.read_parquet(tokens, columns=["head"], glob=False)["head"].fill_null(0).to_numpy()
     positions = np.arange(1, starts[-1] + 1, dtype=np.int32) - np.repeat(starts[:-1].astype(np.int32), np.diff(starts))
     offsets = (heads - positions) * (heads > 0)
     return offsets.astype(np.min_scalar_type(-1 - int(np.abs(offsets).max(initial=0))))

@@ -30,7 +30,7 @@ class TextPart:
     # For each of its documents, that document's number in the corpus. `Text` sets it.
     documents: np.ndarray
 
-    def __init__(self, root: Path, part: Part, number: int, first_sentence: int) -> None:
+    def __init__(self, root: Path, part: Part, number: int = 0, first_sentence: int = 0) -> None:
         self._root, self._part, self.number = root, part, number
         self.files = {file.view: file for file in (*part.inputs, *part.derived, part.mentions) if file}
         is_indexed = part.index and part.index.recipe == index_recipe(part)
@@ -123,7 +123,7 @@ class Text:
         )
         self.documents = self.documents.combine_chunks()
         self._parts: list[TextPart] = []
-        for part in (part for part in snapshot.corpus(corpus).parts if part.table is None):
+        for part in snapshot.corpus(corpus).text_parts:
             first = self._parts[-1].sentences.stop if self._parts else 0
             self._parts.append(TextPart(snapshot.root, part, len(self._parts), first))
         self.sentence_count = self._parts[-1].sentences.stop

@@ -15,20 +15,19 @@ import polars as pl
 import pyarrow.parquet as pq
 import scipy
 
-from lightverb.analysis.arrays import ranges, read_coded
+from lightverb.analysis.index.text import TextPart
+from lightverb.analysis.kernels.cleansing import UNLISTED, Cleansed, Cleanser
 from lightverb.warehouse.files.parquet import numpy_array
+from lightverb.warehouse.manifest import Part
 from lightverb.warehouse.spaces import SpaceSettings
 
 # One row, with the cell word_id * dimensions + dimension as its column. SciPy adds two in one pass over both.
 Counts: TypeAlias = "scipy.sparse.csr_array"
-# Each cleansed token's word_id, and how many of them each sentence has.
-Cleansed = tuple[np.ndarray, np.ndarray]
 # The values of `_COLUMNS`.
 Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
-CountParts = Callable[[Sequence[Path]], Counts]
+CountParts = Callable[[Sequence[Part]], Counts]
 
 _COLUMNS = ["word_id", "dimension", "frequency"]
-_CLEANSED_OUT, _UNLISTED = -2, -1
 # A cell takes 12 bytes, and is held about three times while counts are added and written.
 _CELLS_A_MB = 2**20 // 40
 _LEAST_GROUPS = 16
@@ -40,7 +39,7 @@ class EarlierCounts:
     """The space's cells in an earlier snapshot, counted in the same way from `parts`."""
 
     cells: Path
-    parts: Sequence[Path]
+    parts: Sequence[Part]
     # Runs sql/queries/space_words.sql on that snapshot.
     words: Callable[[], pl.DataFrame]
 
@@ -50,10 +49,12 @@ class SpaceInputs:
     """What the kernels of one space work with. `files` and `select` see the views that are stored by then."""
 
     settings: SpaceSettings
+    root: Path
+    parts: Sequence[Part]
     files: Callable[[], Mapping[str, Sequence[Path]]]
     # Runs a query of sql/queries.
     select: Callable[[str], pl.DataFrame]
-    map_parts: Callable[[CountParts, Sequence[Sequence[Path]]], Iterable[Counts]]
+    map_parts: Callable[[CountParts, Sequence[Sequence[Part]]], Iterable[Counts]]
     earlier: Callable[[], EarlierCounts | None]
     # Counts go to `spill_folder` when they pass `memory_mb`.
     spill_folder: Path
@@ -66,20 +67,21 @@ class SpaceInputs:
 class _Counter:
     """Counts parts by one vocabulary. Workers get a copy."""
 
-    def __init__(self, words: pl.DataFrame, space: SpaceSettings) -> None:
+    def __init__(self, root: Path, words: pl.DataFrame, space: SpaceSettings) -> None:
         """`words` are the rows of sql/queries/space_words.sql."""
-        self.space, self.listed, self._kept_pos = space, words.drop_nulls("word_id"), words["pos"].unique()
+        self.root, self.space, self.listed = root, space, words.drop_nulls("word_id")
+        self._cleanser = Cleanser(words)
         word_ids = self.listed["word_id"].to_numpy()
         self.dimension_of = np.full(word_ids.max(initial=0) + 2, -1, np.int32)
         self.dimension_of[word_ids] = self.listed["dimension"].fill_null(-1).to_numpy()
         self.dimensions = max(int(self.dimension_of.max()) + 1, 1) * _slots(space)
         self.size = len(self.dimension_of) * self.dimensions
 
-    def count_parts(self, parts: Sequence[Path], lemmas: pl.Series | None = None) -> Counts:
-        """With `lemmas`, only the sentences that have one of them."""
+    def count_parts(self, parts: Sequence[Part], words: pl.Series | None = None) -> Counts:
+        """With `words`, only the sentences that have one of them."""
         stack: list[Counts] = []
         for part in parts:
-            cleansed = _cleansed(part, self.listed, self._kept_pos, lemmas)
+            cleansed = self._cleanser.cleansed(TextPart(self.root, part), words)
             _push(stack, _count_part(cleansed, self.dimension_of, self.dimensions, self.space))
         return _sum(stack)
 
@@ -103,7 +105,7 @@ class _Renumbering:
         self._dimensions = dimensions.ravel()
         is_new_context = pl.col("dimension").is_not_null() & pl.col("dimension_then").is_null()
         # Those whose cells the earlier counts lack.
-        self.new_lemmas = both.filter(pl.col("word_id_then").is_null() | is_new_context)["lemma"]
+        self.new_words = both.filter(pl.col("word_id_then").is_null() | is_new_context)["token_word"]
 
     def renumbered(self, cells: Cells) -> Counts:
         word_id, dimension = self._word_ids.take(cells[0]), self._dimensions.take(cells[1])
@@ -122,10 +124,10 @@ class _Renumbering:
 
 def count_cells(inputs: SpaceInputs) -> Iterator[pl.DataFrame]:
     """The cells in order."""
-    counter, parts = _Counter(inputs.select("space_words"), inputs.settings), inputs.files()["stored_tokens"]
+    counter, parts = _Counter(inputs.root, inputs.select("space_words"), inputs.settings), inputs.parts
     most_cells = inputs.memory_mb * _CELLS_A_MB
     earlier = inputs.earlier()
-    if earlier and 2 * len(set(parts).symmetric_difference(earlier.parts)) <= len(parts):
+    if earlier and 2 * len(_by_tokens(parts).keys() ^ _by_tokens(earlier.parts).keys()) <= len(parts):
         terms = _changes_since(earlier, counter, parts, inputs, most_cells)
     else:
         terms = _in_groups(counter.count_parts, parts, inputs)
@@ -135,23 +137,29 @@ def count_cells(inputs: SpaceInputs) -> Iterator[pl.DataFrame]:
 
 
 def _changes_since(
-    earlier: EarlierCounts, counter: _Counter, parts: Sequence[Path], inputs: SpaceInputs, most_cells: int
+    earlier: EarlierCounts, counter: _Counter, parts: Sequence[Part], inputs: SpaceInputs, most_cells: int
 ) -> Iterator[Counts]:
     """The earlier counts, less the parts that went, with the words that are new and the parts that came."""
-    then, before, now = _Counter(earlier.words(), counter.space), set(earlier.parts), set(parts)
+    then = _Counter(counter.root, earlier.words(), counter.space)
+    before, now = _by_tokens(earlier.parts), _by_tokens(parts)
     numbers = _Renumbering(then, counter)
     with pq.ParquetFile(earlier.cells) as file:
         for batch in file.iter_batches(most_cells // 2, columns=_COLUMNS):
             word_id, dimension, frequency = map(numpy_array, batch.columns)
             yield numbers.renumbered((word_id, dimension, frequency))
-    for counts in _in_groups(then.count_parts, sorted(before - now), inputs):
+    for counts in _in_groups(then.count_parts, [part for key, part in before.items() if key not in now], inputs):
         yield -numbers.renumbered(then.cells(counts))
-    staying = partial(counter.count_parts, lemmas=numbers.new_lemmas)
-    yield from map(numbers.only_new, _in_groups(staying, sorted(before & now), inputs))
-    yield from _in_groups(counter.count_parts, sorted(now - before), inputs)
+    staying = partial(counter.count_parts, words=numbers.new_words)
+    yield from map(numbers.only_new, _in_groups(staying, [part for key, part in now.items() if key in before], inputs))
+    yield from _in_groups(counter.count_parts, [part for key, part in now.items() if key not in before], inputs)
 
 
-def _in_groups(count: CountParts, parts: Sequence[Path], inputs: SpaceInputs) -> Iterable[Counts]:
+def _by_tokens(parts: Sequence[Part]) -> dict[str, Part]:
+    """A part's other files may change while its tokens stay."""
+    return {file.path: part for part in parts for file in part.inputs if file.view == "stored_tokens"}
+
+
+def _in_groups(count: CountParts, parts: Sequence[Part], inputs: SpaceInputs) -> Iterable[Counts]:
     """Each worker adds up a group of parts, which leaves this process a small share of the adding."""
     size = max(min(len(parts) // _LEAST_GROUPS, inputs.memory_mb // _MB_A_GROUPED_PART), 1)
     return inputs.map_parts(count, [parts[first : first + size] for first in range(0, len(parts), size)])
@@ -192,8 +200,8 @@ def _count_part(cleansed: Cleansed, dimension_of: np.ndarray, dimensions: int, s
     word, lengths = cleansed
     # A window's width of blanks around each sentence saves comparing sentences.
     places = np.arange(len(word)) + np.repeat(np.arange(1, len(lengths) + 1) * space.window, lengths)
-    word[np.repeat(lengths < space.min_sentence_length, lengths)] = _UNLISTED
-    line = np.full(len(word) + (len(lengths) + 1) * space.window, _UNLISTED, np.int32)
+    word[np.repeat(lengths < space.min_sentence_length, lengths)] = UNLISTED
+    line = np.full(len(word) + (len(lengths) + 1) * space.window, UNLISTED, np.int32)
     line[places] = word
     # Here and below, indexing with a mask would take three times as long.
     in_basis = np.flatnonzero(dimension_of.take(word) >= 0)
@@ -231,26 +239,6 @@ def _steps_by_weight(space: SpaceSettings) -> dict[int, list[tuple[int, int]]]:
         weight = {"flat": 1, "linear": space.window + 1 - abs(step), "harmonic": 720720 // abs(step)}[space.weighting]
         steps.setdefault(weight, []).append((step, slot))
     return steps
-
-
-def _cleansed(part: Path, listed: pl.DataFrame, kept_pos: pl.Series, lemmas: pl.Series | None) -> Cleansed:
-    lemma, pos = read_coded([part], "lemma"), read_coded([part], "pos")
-    tokens = pl.read_parquet(part, columns=["position", "truncated", "is_article"], glob=False)
-    known = listed.join(lemma.texts.to_frame("lemma").with_row_index("row"), "lemma").join(
-        pos.texts.to_frame("pos").with_row_index("column"), "pos"
-    )
-    ids = np.full((len(lemma.texts), len(pos.texts)), _CLEANSED_OUT, np.int32)
-    ids[:, pos.texts.is_in(kept_pos.implode()).to_numpy()] = _UNLISTED
-    ids[known["row"].to_numpy(), known["column"].to_numpy()] = known["word_id"].to_numpy()
-    is_first, rows = (tokens["position"] == 1).to_numpy(), slice(None)
-    if lemmas is not None:
-        bounds = np.append(np.flatnonzero(is_first), len(is_first))
-        found = np.flatnonzero(lemma.spread(lemma.texts.is_in(lemmas.implode())))
-        sentences = np.unique(bounds.searchsorted(found, "right") - 1)
-        rows = ranges(bounds[sentences], bounds[sentences + 1])
-    word = ids.take(lemma.codes[rows] * np.intp(len(pos.texts)) + pos.codes[rows])
-    kept = (word != _CLEANSED_OUT) & (~(tokens["truncated"] | tokens["is_article"])).to_numpy()[rows]
-    return word.compress(kept), np.add.reduceat(kept, np.flatnonzero(is_first[rows]), dtype=np.int32)
 
 
 def _row(counts: np.ndarray, cells: np.ndarray, size: int) -> Counts:

@@ -7,8 +7,11 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
+from lightverb.analysis.arrays import Coded, with_values
 from lightverb.analysis.kernels.linked_tokens import LinkedTokens, Links, all_links, links_as
+from lightverb.warehouse.files.parquet import arrow_array
 
 _POSSESSED = r"Person\[psor\]=[1-3]|Number\[psor\]=(Sing|Dual|Plur)"
 
@@ -30,23 +33,26 @@ class DescribedWords:
         joined = [self._syntax.join_particles(v, *own) for v, own in zip(names.gather(rows), particles, strict=True)]
         return names.scatter(rows, pl.Series(joined, dtype=pl.String))
 
-    def next_verbs(self, nouns: np.ndarray) -> pl.Series:
+    def next_verbs(self, nouns: np.ndarray) -> Coded:
         tokens = self.tokens
         words = np.flatnonzero(~tokens.pos.among(["AUX"]) & ~tokens.flags(tokens.links("particle").words)[:-1])
         before, after = words[:-1], words[1:]
         kept = tokens.is_verb[after] & (tokens.sentence[before] == tokens.sentence[after])
-        return self._looked_up(self.verb_names(after[kept]), before[kept], nouns)
+        names = self.verb_names(after[kept])
+        place = np.full(tokens.size + 1, len(names), np.int32)
+        place[before[kept]] = np.arange(len(names))
+        return with_values(place[nouns], names.to_arrow())
 
     @cached_property
     def adpositions(self) -> Links:
         markers = self.tokens.links("marker")
         return markers.where(~self.tokens.pos.among(["PART"], markers.words))
 
-    def markers(self, rows: np.ndarray) -> pl.Series:
-        feats = self.tokens.feats
-        adpositions = self._looked_up(*self._adposition_texts, rows)
-        cases = feats.texts.str.extract(r"(?:^|\|)Case=([^|]+)").gather(feats.codes[rows])
-        return adpositions.zip_with(adpositions.is_not_null(), cases)
+    def markers(self, rows: np.ndarray) -> Coded:
+        """A word's adpositions, or else its case."""
+        texts, of_adpositions = self._marker_texts
+        codes = of_adpositions.take(rows)
+        return Coded(np.where(codes < 0, self.tokens.feats.codes[rows], codes), texts)
 
     @cached_property
     def counted_words(self) -> np.ndarray:
@@ -64,7 +70,7 @@ class DescribedWords:
         counted = all_links(parsed, tokens.links("quantified"))
         return tokens.first_below(counted.words, counted.heads)
 
-    def determiners(self, nouns: np.ndarray) -> pl.Series:
+    def determiners(self, nouns: np.ndarray) -> Coded:
         tokens, definite, indefinite = self.tokens, self._syntax.definite, self._syntax.indefinite
         lemma, feats = tokens.lemma, tokens.feats
         links = tokens.links("determiner", "numeral", "possessor", "modifier")
@@ -89,7 +95,7 @@ class DescribedWords:
             otherwise="none",
         )
 
-    def numbers(self, nouns: np.ndarray) -> pl.Series:
+    def numbers(self, nouns: np.ndarray) -> Coded:
         tokens, endings = self.tokens, self._syntax.plural_endings
         is_plural = tokens.feats.matching(r"(^|\|)Number=(Plur|Ptan)", nouns)
         is_unmarked = ~tokens.feats.matching("Number=", nouns)
@@ -119,24 +125,21 @@ class DescribedWords:
         return rows
 
     @cached_property
-    def _adposition_texts(self) -> tuple[pl.Series, np.ndarray]:
-        """Texts, and the rows that they mark. Nearly all have one adposition, which needs no grouping."""
-        lemmas, heads = self.tokens.lemma.texts_at(self.adpositions.words), self.adpositions.heads
+    def _marker_texts(self) -> tuple[pa.Array, np.ndarray]:
+        """The case of each code of `feats`, then adpositions, then null; and each row's adpositions there, or -1."""
+        lemma, (words, heads, _) = self.tokens.lemma, self.adpositions
+        cases = self.tokens.feats.texts.str.extract(r"(?:^|\|)Case=([^|]+)")
+        # Nearly all have one adposition, which needs no grouping.
         is_shared = np.bincount(heads, minlength=1)[heads] > 1
-        several = pl.DataFrame({"head": heads[is_shared], "text": lemmas.filter(is_shared)})
+        several = pl.DataFrame({"head": heads[is_shared], "text": lemma.texts_at(words[is_shared])})
         several = several.group_by("head").agg(pl.col("text").str.join(" "))
-        texts = pl.concat([lemmas.filter(~is_shared), several["text"]])
-        return texts, np.concatenate([heads[~is_shared], several["head"].to_numpy()])
-
-    def _looked_up(self, texts: pl.Series, rows: np.ndarray, wanted: np.ndarray) -> pl.Series:
-        """`texts` are those of `rows`. A `wanted` row that is not among them gets null."""
-        place = np.full(self.tokens.size + 1, len(texts), np.int32)
-        place[rows] = np.arange(len(rows))
-        return texts.extend_constant(None, 1).gather(place[wanted])
+        codes = np.full(self.tokens.size + 1, -1, np.int32)
+        codes[heads] = lemma.codes[words].astype(np.int32) + len(cases)
+        codes[several["head"].to_numpy()] = np.arange(several.height) + len(cases) + len(lemma.texts)
+        return pl.concat([cases, lemma.texts, several["text"]]).extend_constant(None, 1).to_arrow(), codes
 
 
-def first_that_holds(conditions: dict[str, np.ndarray], otherwise: str) -> pl.Series:
-    """The name of each row's first true condition, as an Enum, which is written without being hashed."""
-    names = [*conditions, otherwise]
+def first_that_holds(conditions: dict[str, np.ndarray], otherwise: str) -> Coded:
+    """The name of each row's first true condition."""
     numbers = np.select(list(conditions.values()), list(range(len(conditions))), len(conditions))
-    return pl.Series(names, dtype=pl.Enum(names)).gather(numbers.astype(np.uint32))
+    return with_values(numbers, arrow_array([*conditions, otherwise]))

@@ -8,7 +8,8 @@ from typing import NamedTuple, get_args
 import numpy as np
 import polars as pl
 
-from lightverb.analysis.arrays import Coded, read_coded
+from lightverb.analysis.arrays import Coded, among, read_coded, with_values
+from lightverb.analysis.index.text import TextPart
 from lightverb.warehouse.language.profile import Syntax
 from lightverb.warehouse.language.tag_patterns import Role
 
@@ -23,7 +24,7 @@ class Links(NamedTuple):
     roles: np.ndarray
 
     def are(self, *roles: str) -> np.ndarray:
-        return np.isin(ROLES, roles).take(self.roles)
+        return among(self.roles, np.array([ROLES.index(role) for role in roles]), len(ROLES))
 
     def where(self, kept: np.ndarray) -> "Links":
         chosen = np.flatnonzero(kept)
@@ -41,8 +42,8 @@ def all_links(*some: Links) -> Links:
 class LinkedTokens:
     """The row `size`, one past the tokens, is the head of a token that has none. Arrays of flags include it."""
 
-    def __init__(self, files: Callable[[], Mapping[str, Sequence[Path]]], syntax: Syntax) -> None:
-        self._files, self.syntax = files, syntax
+    def __init__(self, part: TextPart, files: Callable[[], Mapping[str, Sequence[Path]]], syntax: Syntax) -> None:
+        self._part, self._files, self.syntax = part, files, syntax
         self.lemma, self.pos, self.feats, self.deprel = map(self.column, ("lemma", "pos", "feats", "deprel"))
         self.sentences = self.read("stored_sentences", "document", "sentence", "tokens", "parsed")
         self._lengths = self.sentences["tokens"].to_numpy()
@@ -51,7 +52,7 @@ class LinkedTokens:
         self.size = len(self.sentence)
         self.parsed = np.repeat(self.sentences["parsed"].to_numpy(), self._lengths)
         self.heads = self._row(self.sentence, self.read("stored_tokens", "head")["head"].fill_null(0).to_numpy())
-        self.is_truncated = np.append(self.read("stored_tokens", "truncated")["truncated"].to_numpy(), False)
+        self.is_truncated = np.append(self.column("truncated").among(["true"]), False)
         self.is_verb = np.append(self.pos.among(["VERB"]), False)
 
     @cached_property
@@ -59,6 +60,11 @@ class LinkedTokens:
         return self.column("form")
 
     def column(self, name: str) -> Coded:
+        """One that the index has."""
+        column = self._part.column(name)
+        return Coded(column.codes, column.values)
+
+    def stored_column(self, name: str) -> Coded:
         return read_coded(self._files()["stored_tokens"], name)
 
     def read(self, view: str, *columns: str) -> pl.DataFrame:
@@ -71,8 +77,10 @@ class LinkedTokens:
     def position(self, rows: np.ndarray) -> np.ndarray:
         return (rows - self._starts[self.sentence[rows]] + 1).astype(np.int32)
 
-    def place(self, rows: np.ndarray) -> pl.DataFrame:
-        return self.sentences.select("document", "sentence")[self.sentence[rows]]
+    def place(self, rows: np.ndarray) -> dict[str, Coded | np.ndarray]:
+        sentences, index = self.sentence[rows], self._part.index
+        documents = with_values(index.numbers("document").take(sentences), index.arrow("document.ids"))
+        return {"document": documents, "sentence": self._part.numbers_of(sentences)}
 
     def flags(self, rows: np.ndarray) -> np.ndarray:
         flagged = np.zeros(self.size + 1, bool)
@@ -109,6 +117,8 @@ class LinkedTokens:
 
     def _pattern_links(self) -> Links:
         found = self.read("pattern_links", "document", "sentence", "position", "head", "role")
+        if found.is_empty():
+            return links_as("none", *np.empty((2, 0), np.int32))
         found = found.join(self.sentences.with_row_index(), ["document", "sentence"]).sort("index", "position")
         sentences = found["index"].to_numpy()
         return Links(

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 import scipy
 
-from lightverb.analysis.arrays import read_coded
+from lightverb.analysis.arrays import Coded
+from lightverb.analysis.index.text import TextPart
+from lightverb.analysis.kernels.cleansing import is_kept
 
 _WINDOW = 10
 _CLEANSED_OUT = ["PUNCT", "INTJ", "X"]
@@ -21,7 +22,7 @@ _THREADS = 2
 
 @dataclass(frozen=True)
 class NounSpaceInputs:
-    parts: Sequence[Path]
+    parts: Sequence[TextPart]
     nominal_pos: tuple[str, ...]
     # The matrix has a row for each of so many nouns, and a column for each context.
     nouns: int
@@ -41,13 +42,14 @@ def count_noun_space(inputs: NounSpaceInputs) -> scipy.sparse.csr_array:
     return counts
 
 
-def _count_part(part: Path, inputs: NounSpaceInputs, dimension_of: np.ndarray) -> scipy.sparse.csr_array:
+def _count_part(part: TextPart, inputs: NounSpaceInputs, dimension_of: np.ndarray) -> scipy.sparse.csr_array:
     shape = len(dimension_of), int(dimension_of.max()) + 1
-    lemma, pos = read_coded([part], "lemma"), read_coded([part], "pos")
-    tokens = pl.read_parquet(part, columns=["position", "truncated", "is_article"], glob=False)
-    kept = ~(pos.among(_CLEANSED_OUT) | (tokens["truncated"] | tokens["is_article"]).to_numpy())
+    lemma, pos = (Coded(column.codes, column.values) for column in map(part.column, ("lemma", "pos")))
+    kept = is_kept(part, [tag for tag in pos.texts if tag not in _CLEANSED_OUT])
     # A window's width of blanks before each sentence saves comparing sentences.
-    place = np.cumsum(kept + (tokens["position"].to_numpy() == 1) * np.int8(_WINDOW), dtype=np.int32)
+    steps = kept.astype(np.int32)
+    steps[part.starts[:-1]] += _WINDOW
+    place = np.cumsum(steps, dtype=np.int32)
     nominal = np.flatnonzero(kept & pos.among(inputs.nominal_pos))
     place, noun = place[nominal], inputs.rows_of(lemma.texts).take(lemma.codes[nominal])
     dimension = np.where(pos.among(["NOUN"], nominal), dimension_of.take(noun), -1)

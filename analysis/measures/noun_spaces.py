@@ -6,13 +6,13 @@ import numpy as np
 import polars as pl
 import scipy
 
+from lightverb.analysis.index.text import open_text
 from lightverb.analysis.kernels.noun_space import NounSpaceInputs
 from lightverb.analysis.kernels.ppmi import ppmi
 from lightverb.analysis.kernels.table import kernel_for
 from lightverb.analysis.measures.counting import select, stored_table
 from lightverb.analysis.pairs import open_pairs
 from lightverb.warehouse.errors import NotFound
-from lightverb.warehouse.query.catalog import served_files
 from lightverb.warehouse.snapshot import Snapshot
 
 SpaceName = Literal["verb", "noun"]
@@ -72,7 +72,7 @@ def _counted(snapshot: Snapshot, corpus: str, name: SpaceName) -> NounSpace:
     # The kernel reads the files, and a subcorpus's snapshot has views that leave some of their rows out.
     if kernel and type(snapshot) is Snapshot:
         contexts = select(snapshot, corpus, "noun_space_contexts")["context"]
-        parts = served_files(snapshot.limited_to([corpus]))["stored_tokens"]
+        parts = list(open_text(snapshot, corpus).parts())
         tags = snapshot.corpus(corpus).profile.syntax.nominal_pos
         counts = kernel.run(NounSpaceInputs(parts, tags, len(nouns.values), nouns.rows, contexts))
     else:

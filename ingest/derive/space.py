@@ -24,7 +24,10 @@ def derive_space(space: str, corpus: Corpus, scope: Scope, run: Run, memory_mb: 
     scope.add_input("spaces", renamed | settings.model_dump(exclude=SVD_SETTINGS))
     scope.add_input("space_reductions", {"space": space, "svd": settings.svd})
     earlier = partial(_earlier_counts, scope, run.corpora.get(scope.destination.corpus))
-    inputs = SpaceInputs(settings, scope.paths, scope.select, run.map, earlier, scope.destination.scratch, memory_mb)
+    root, scratch = scope.destination.root, scope.destination.scratch
+    inputs = SpaceInputs(
+        settings, root, corpus.text_parts, scope.paths, scope.select, run.map, earlier, scratch, memory_mb
+    )
     scope.derive([view for view in stored_for("space") if settings.has_slots or view != "context_array"], inputs)
     if settings.svd:
         scope.made.append(_reduced(space, corpus, scope, run.options.progress))
@@ -37,14 +40,16 @@ def store_array(destination: Destination, space: str, view: str, table: pa.Table
 
 def _earlier_counts(scope: Scope, previous: Corpus | None) -> EarlierCounts | None:
     """A file that was found damaged is no longer among those of `previous`, whose recipe then differs."""
-    then = scope.on(list(previous.served_files()) if previous else [])
+    if previous is None:
+        return None
+    then = scope.on(list(previous.served_files()))
     settings_then, settings_now = (
         {f.sha256 for f in files if f.view == "spaces"} for files in (then.given, scope.made)
     )
     if settings_then != settings_now or not (cells := then.kernel_made("cooccurrence_cells")):
         return None
     path = checked_path(scope.destination.root, cells)
-    return EarlierCounts(path, then.paths()["stored_tokens"], partial(then.select, "space_words"))
+    return EarlierCounts(path, previous.text_parts, partial(then.select, "space_words"))
 
 
 def _reduced(space: str, corpus: Corpus, scope: Scope, progress: Progress) -> StoredFile:

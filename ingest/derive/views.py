@@ -7,6 +7,7 @@ from threading import Semaphore
 
 import polars as pl
 
+from lightverb.analysis.index.text import TextPart
 from lightverb.analysis.kernels.instances import PartInstances
 from lightverb.ingest.derive.index import with_index
 from lightverb.ingest.derive.judgements import with_judged_mentions
@@ -45,6 +46,7 @@ def _derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run, en
     for part in _derive_parts(corpus, whole, run):
         parts.append(part)
         report(len(parts), steps)
+    corpus = corpus.model_copy(update={"parts": tuple(parts)})
     whole.given = [file for part in parts for file in (*part.inputs, *part.derived)]
     if not corpus.has_tokens:
         # They are empty, but every view that reads them would else plan their SQL again.
@@ -71,7 +73,7 @@ def _derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run, en
         files += made
         report(done, steps)
     files += [file for file in corpus.files if file.space in corpus.imported_spaces]
-    return corpus.model_copy(update={"parts": tuple(parts), "files": tuple(files)})
+    return corpus.model_copy(update={"files": tuple(files)})
 
 
 def _add_inputs(whole: Scope, corpus: Corpus, ledger: pl.DataFrame | None) -> None:
@@ -104,8 +106,9 @@ def _derive_part(
 ) -> Part:
     if part.table:
         return part
+    part = with_index(part, destination)
     with closing(Engine(destination.scratch, threads, _PART_MB)) as engine:
         scope = Scope(destination, part.derived, engine)
         scope.given = [*inputs, *part.inputs]
-        scope.derive(stored_for("part"), PartInstances(scope.paths, profile))
-    return with_index(part.model_copy(update={"derived": tuple(scope.made)}), destination)
+        scope.derive(stored_for("part"), PartInstances(partial(TextPart, destination.root, part), scope.paths, profile))
+    return part.model_copy(update={"derived": tuple(scope.made)})

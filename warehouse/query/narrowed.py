@@ -45,7 +45,7 @@ class NarrowedSnapshot(SnapshotWithOwnViews):
         """`sentences` has the document, sentence and tokens of each that is kept."""
         # Counts made elsewhere belong to no document.
         found = whole.corpus(corpus)
-        found = found.model_copy(update={"parts": tuple(part for part in found.parts if part.table is None)})
+        found = found.model_copy(update={"parts": found.text_parts})
         manifest = whole.manifest.model_copy(update={"corpora": {corpus: found}, "unreadable": {}})
         super().__init__(whole.root, manifest, whole.allowed)
         self._whole, self._corpus = whole, corpus

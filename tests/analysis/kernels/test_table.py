@@ -43,7 +43,7 @@ def test_other_sql_is_run_as_sql(tmp_path, monkeypatch):
 def test_a_mended_kernel_rebuilds_what_it_wrote(tmp_path, monkeypatch):
     source, mended = write(tmp_path / "a.conllu", SENTENCE), KERNELS["verb_noun_instances"]
     with monkeypatch.context() as patch:
-        faulty = replace(mended, run=lambda part: mended.run(part).clear(), revision=mended.revision - 1)
+        faulty = replace(mended, run=lambda part: mended.run(part).slice(0, 0), revision=mended.revision - 1)
         patch.setitem(KERNELS, "verb_noun_instances", faulty)
         assert ingest(Warehouse(tmp_path / "w"), source).instances == 0
     assert ingest(tmp_path / "w", source).instances == 1
