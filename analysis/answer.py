@@ -41,9 +41,15 @@ class Request(BaseModel):
 
     @classmethod
     @cache
+    def schemas(cls) -> Mapping[str, dict[str, Any]]:
+        """The JSON schema of each parameter."""
+        return cls.model_json_schema()["properties"]
+
+    @classmethod
+    @cache
     def parameters_with(cls, keyword: str, value: str) -> frozenset[str]:
         """Those whose JSON schema says so, as the lists say `type`: `array`."""
-        fields = cls.model_json_schema()["properties"].items()
+        fields = cls.schemas().items()
         return frozenset(
             name for name, field in fields if any(kind.get(keyword) == value for kind in field.get("anyOf", [field]))
         )

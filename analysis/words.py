@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 import pyarrow as pa
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from lightverb.warehouse.language.folding import fold_all
 from lightverb.warehouse.language.word_classes import BNC_CLASSES, UNIVERSAL_TAGS
@@ -142,6 +140,9 @@ def split_word(typed: str) -> tuple[str, str | None]:
 
 def near_spellings(lemma: str, lemmas: Sequence[str], frequencies: np.ndarray) -> list[int]:
     """The rows of the `lemmas` within a slip or two of `lemma`, the nearest and most frequent first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     found = process.extract(lemma, lemmas, scorer=OSA.distance, score_cutoff=1 + (len(lemma) > 4), limit=None)
     return [row for _, _, row in sorted(found, key=lambda hit: (hit[1], -frequencies[hit[2]]))[:_NEAR_SPELLINGS]]
 

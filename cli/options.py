@@ -35,14 +35,14 @@ def text(help: str, metavar: str, *names: str) -> Any:
 
 WarehouseOption = Annotated[
     Path | None,
-    typer.Option("--warehouse", metavar="DIR", help="Else LIGHTVERB_WAREHOUSE, else your data folder."),
+    typer.Option("--warehouse", metavar="DIR", help="The warehouse; else LIGHTVERB_WAREHOUSE, else your data folder."),
 ]
 ConfigOption = Annotated[
     Path | None,
     typer.Option(
         "--config",
         metavar="FILE",
-        help="Else LIGHTVERB_CONFIG, else lightverb.toml here or in the warehouse.",
+        help="The settings; else LIGHTVERB_CONFIG, else lightverb.toml here or in the warehouse.",
     ),
 ]
 SnapshotOption = Annotated[
@@ -54,7 +54,7 @@ CorpusOption = Annotated[str, typer.Option("--corpus", metavar="NAME", help="The
 SpaceOption = Annotated[str | None, typer.Option("--space", metavar="NAME", help="The vector space; else `default`.")]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, max=1024, help="How many cores to use; else all.")]
 MemoryOption = Annotated[
-    int | None, typer.Option("--memory-limit-mb", min=1200, help="Spill to disk past this; else 2000 a core.")
+    int | None, typer.Option("--memory-limit-mb", min=1200, help="Spill to disk past this; else 2000 MB per core.")
 ]
 ClusterOption = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")

@@ -12,7 +12,7 @@ from typer.main import get_command
 
 from lightverb.api.methods import RUN_OPTIONS, WarehouseMethods
 from lightverb.api.operations import OPERATIONS, Operation
-from lightverb.cli.main import app
+from lightverb.cli.app import make_app
 from lightverb.cli.written_help import SEPARATOR, WIDTH
 from lightverb.ingest.commands import ingest_corpus, sync_corpora
 from lightverb.warehouse.query.schema import describe_views
@@ -62,7 +62,7 @@ def commands_page() -> Iterator[str]:
         f"[operations](operations.md), whose `--help` also shows their options for files. {MADE}"
     )
     of_operations = {f"lightverb {operation.command_name}" for operation in OPERATIONS.values()}
-    for name, command in _commands(get_command(app), "lightverb"):
+    for name, command in _commands(get_command(make_app()), "lightverb"):
         if name not in of_operations:
             command = command.make_context(name, [], resilient_parsing=True).command
             yield f"## {name}"
@@ -71,7 +71,7 @@ def commands_page() -> Iterator[str]:
 
 
 def helps() -> Iterator[str]:
-    for name, command in _commands(get_command(app), "lightverb"):
+    for name, command in _commands(get_command(make_app()), "lightverb"):
         # A command whose options come from a model has none until it is called.
         if not command.params:
             yield command.make_context(name, [], resilient_parsing=True, terminal_width=WIDTH).get_help()

@@ -22,7 +22,6 @@ import duckdb
 
 from lightverb.api.rendering import rendered
 from lightverb.api.sql import SqlRequest, check_size, sql
-from lightverb.api.without_pandas import hide_pandas
 from lightverb.sql.definitions import shipped
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.files.integrity import trust
@@ -30,6 +29,7 @@ from lightverb.warehouse.query.catalog import another_connection, open_duckdb
 from lightverb.warehouse.query.guard import check_query
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.store import NO_SNAPSHOT, Warehouse
+from lightverb.warehouse.tuning import spare_imports
 
 _NICENESS = 5
 # A fork would lack DuckDB's threads, so it starts them itself.
@@ -111,7 +111,7 @@ def main(memory_limit_mb: int) -> None:
     # The system reaps the forks.
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     os.nice(_NICENESS)
-    hide_pandas()
+    spare_imports()
     warm_up()
     # DuckDB gets less than the whole, so that it can refuse in its own words before the process is killed.
     engine = open_duckdb(None, memory_limit=f"{memory_limit_mb * 2 // 3}MiB", **_NO_THREADS)

@@ -16,7 +16,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 import lightverb.ingest
-from lightverb.cli.main import app
+from lightverb.cli.app import make_app
 from lightverb.ingest import jobs
 from lightverb.ingest.derive.scope import stored_for
 from lightverb.ingest.workers.run import RunOptions
@@ -41,7 +41,7 @@ def _commands(command, name):
 
 
 # By their full names, such as `lightverb vectors show`.
-COMMANDS = _commands(get_command(app), "lightverb")
+COMMANDS = _commands(get_command(make_app()), "lightverb")
 
 _COUNTS = ("corpora", "gold_coverage", "pattern_counts", "word_array", "word_frequencies")
 _VERBS = ["take", "give", "make", "have", "see", "buy"]
@@ -101,7 +101,7 @@ def run(*arguments, warehouse, check=True, **options):
 def invoke(*arguments, warehouse=None, **options):
     """The command in this process, which is quicker. An error of ours is raised."""
     words = [*arguments, *(["--warehouse", warehouse] if warehouse else [])]
-    result = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False, **options)
+    result = CliRunner().invoke(make_app(words[0]), list(map(str, words)), catch_exceptions=False, **options)
     assert result.exit_code == 0, result.stderr
     return result
 

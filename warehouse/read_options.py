@@ -23,7 +23,7 @@ class ReadOptions(BaseModel):
     pipeline: str | None = Field(
         default=None, description="A spaCy pipeline that tags raw text, or parses tagged text."
     )
-    lexicon: str | None = Field(default=None, description="A corpus of the warehouse whose words tag raw text.")
+    lexicon: str | None = Field(default=None, description="A tagged corpus of the warehouse to train the tagger on.")
     text_column: str | None = Field(
         default=None, description="The column of a CSV, JSON Lines or Parquet file with the text."
     )

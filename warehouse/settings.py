@@ -172,10 +172,10 @@ class Settings(_Section):
     )
     verify_schedule: Cron | None = Field(default=None, description="When every stored file is checked.")
     settle_seconds: NonNegativeFloat = Field(
-        default=60, description="The scheduler leaves files changed this lately for its next run."
+        default=60, description="The scheduler leaves for its next run the files changed within this many seconds."
     )
     memory_limit_mb: Annotated[int, Field(ge=LEAST_MEMORY_MB)] | None = Field(
-        default=None, description="An ingest spills to disk past this; else 2000 a core."
+        default=None, description="An ingest spills to disk past this; else 2000 MB per core."
     )
     cluster: str | None = Field(
         default=None, description="The address of a Dask scheduler whose workers do the reading."

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.special import stdtr
 
 from lightverb.analysis.resampling import block_sizes, resamples
 
@@ -45,6 +44,8 @@ def spearman_p(correlation: float, items: int) -> float | None:
         return None
     if abs(correlation) == 1:
         return 0.0
+    from scipy.special import stdtr
+
     return float(2 * stdtr(items - 2, -abs(correlation) * np.sqrt((items - 2) / (1 - correlation**2))))
 
 

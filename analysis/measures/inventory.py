@@ -1,7 +1,8 @@
 """What a snapshot holds of its language's inventory and nouns, for looking up."""
 
-from collections import Counter, defaultdict
-from functools import cached_property
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import polars as pl
@@ -36,34 +37,50 @@ class NounFacts(NamedTuple):
 
 
 class Inventory:
-    def __init__(self, rows: pl.DataFrame, nouns: pl.DataFrame) -> None:
-        """Of the views `inventory` and `noun_facts`."""
-        self.rows, self._facts = rows, nouns.select(NounFacts._fields)
-        self._described = SortedStrings(nouns.select("noun").to_arrow(compat_level=pl.CompatLevel.oldest())["noun"])
-        self._of_noun: dict[str, dict[Governor, Listed]] = defaultdict(dict)
-        self.accepted_nouns: dict[Governor, set[str]] = {}
-        self.listed_nouns: Counter[Governor] = Counter()
-        for verb, marker, noun, *listed in rows.select("verb", "marker", "noun", *Listed._fields).iter_rows():
-            self._of_noun[noun][verb, marker] = Listed(*listed)
-            self.listed_nouns[verb, marker] += 1
-            if listed[0] != REFUSED:
-                self.accepted_nouns.setdefault((verb, marker), set()).add(noun)
-        self.is_empty = rows.is_empty() and nouns.is_empty()
-        self.verbs = {verb for verb, _ in self.listed_nouns}
-        self.markers = {marker for _, marker in self.listed_nouns if marker}
+    """Each look-up is made ready when it is first needed, since a command asks for few."""
 
-    def listed(self, noun: str) -> dict[Governor, Listed]:
-        return self._of_noun.get(noun, {})
+    def __init__(self, snapshot: Snapshot, corpus: str) -> None:
+        self._table = partial(stored_table, snapshot, corpus)
+        self.rows = pl.DataFrame(self._table("inventory"))
+        by_noun = self.rows.sort("noun", maintain_order=True)
+        self._entries = by_noun.select("verb", "marker", *Listed._fields)
+        self._nouns = SortedStrings(by_noun.select("noun").to_arrow(compat_level=pl.CompatLevel.oldest())["noun"])
+        self.verbs: set[str] = set(self.rows["verb"].unique())
+        self.markers: set[str] = set(filter(None, self.rows["marker"].unique()))
+        self.listed: Callable[[str], dict[Governor, Listed]] = lru_cache(2**16)(self._listed)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.rows.is_empty() and self._facts[1].is_empty()
+
+    @cached_property
+    def listed_nouns(self) -> Counter[Governor]:
+        return Counter(self.rows.select("verb", "marker").iter_rows())
+
+    @cached_property
+    def accepted_nouns(self) -> dict[Governor, set[str]]:
+        groups = self.rows.filter(pl.col("category") != REFUSED).group_by("verb", "marker", maintain_order=True)
+        return {(verb, marker): set(nouns) for verb, marker, nouns in groups.agg("noun").iter_rows()}
+
+    @cached_property
+    def _facts(self) -> tuple[SortedStrings, pl.DataFrame]:
+        table = self._table("noun_facts")
+        return SortedStrings(table["noun"]), pl.DataFrame(table.select(NounFacts._fields))
+
+    def _listed(self, noun: str) -> dict[Governor, Listed]:
+        ((start, end),) = self._nouns.spans([noun])
+        return {(verb, marker): Listed(*rest) for verb, marker, *rest in map(self._entries.row, range(start, end))}
 
     def accepted(self, noun: str) -> dict[Governor, Listed]:
         return {governor: row for governor, row in self.listed(noun).items() if row.category != REFUSED}
 
     def facts(self, noun: str) -> NounFacts | None:
-        ((start, end),) = self._described.spans([noun])
-        return NounFacts(*self._facts.row(start)) if end > start else None
+        nouns, facts = self._facts
+        ((start, end),) = nouns.spans([noun])
+        return NounFacts(*facts.row(start)) if end > start else None
 
     def has_noun(self, noun: str) -> bool:
-        return noun in self._of_noun or self.facts(noun) is not None
+        return bool(self.listed(noun)) or self.facts(noun) is not None
 
     def related_verb(self, noun: str, governor: Governor | None = None) -> str | None:
         """The frame's own full verb; else the one that the inventory gives the noun most often; else WordNet's."""
@@ -98,7 +115,4 @@ class Inventory:
 
 
 def open_inventory(snapshot: Snapshot, corpus: str) -> Inventory:
-    def load() -> Inventory:
-        return Inventory(*(pl.DataFrame(stored_table(snapshot, corpus, view)) for view in ("inventory", "noun_facts")))
-
-    return snapshot.once(("inventory", corpus), load)
+    return snapshot.once(("inventory", corpus), lambda: Inventory(snapshot, corpus))

@@ -19,8 +19,6 @@ from lightverb.cli.options import (
     text,
 )
 from lightverb.cli.output import say, shown_progress
-from lightverb.ingest.head_start import started_for
-from lightverb.ingest.workers.pool import tune_for_ingest
 from lightverb.warehouse.errors import LightverbError
 
 commands = typer.Typer()
@@ -50,7 +48,7 @@ def ingest(
     allow_shrink: AllowShrinkOption = False,
     duplicates: Annotated[
         Literal["keep", "drop-documents", "drop-sentences"] | None,
-        typer.Option(help="A new corpus keeps them."),
+        typer.Option(help="Keep repeated text, or drop-documents or drop-sentences. A new corpus keeps it."),
     ] = None,
     detector: Annotated[
         str | None, text("Find LVCs with this model: a file, default, encoder, list or none.", "MODEL")
@@ -67,7 +65,7 @@ def ingest(
     columns: ColumnsOption = None,
     tagset: TagsetOption = None,
     pipeline: Annotated[str | None, text("A spaCy pipeline, to tag raw text or parse tagged text.", "NAME")] = None,
-    lexicon: Annotated[str | None, text("A corpus of the warehouse whose words tag raw text.", "CORPUS")] = None,
+    lexicon: Annotated[str | None, text("A tagged corpus of the warehouse to train the tagger on.", "CORPUS")] = None,
     text_column: Annotated[str | None, text("The column of a table that holds raw text.", "NAME")] = None,
     where: Annotated[list[str] | None, text("Keep only what has this metadata. Repeatable.", "FIELD=VALUE")] = None,
     metadata: Annotated[list[str] | None, text("Join a side table on this field. Repeatable.", "FIELD=FILE")] = None,
@@ -90,6 +88,9 @@ def ingest(
 
     A source that is ingested again with no reading options keeps those it has.
     """
+    from lightverb.ingest.head_start import started_for
+    from lightverb.ingest.workers.pool import tune_for_ingest
+
     tune_for_ingest()
     if corpus is None and not preview:
         raise typer.BadParameter("name the corpus, or ask for a --preview", param_hint="--corpus")
@@ -133,7 +134,9 @@ def ingest(
 def sync(
     corpus: Annotated[list[str] | None, text("Only this corpus. Repeatable.", "NAME")] = None,
     judgements: JudgementsOption = None,
-    settle_seconds: Annotated[float, typer.Option(min=0, help="Leave files changed this lately for the next run.")] = 0,
+    settle_seconds: Annotated[
+        float, typer.Option(min=0, help="Leave for the next run the files changed within this many seconds.")
+    ] = 0,
     allow_shrink: AllowShrinkOption = False,
     jobs: JobsOption = None,
     memory_limit_mb: MemoryOption = None,
@@ -142,6 +145,8 @@ def sync(
     config: ConfigOption = None,
 ) -> None:
     """Bring every corpus in line with its sources and settings."""
+    from lightverb.ingest.workers.pool import tune_for_ingest
+
     tune_for_ingest()
     from lightverb.ingest.commands import SyncFailed, sync_corpora
 

@@ -11,6 +11,7 @@ from lightverb.cli.commands.detector_options import ModelOption, ThresholdOption
 from lightverb.cli.options import ColumnsOption, EncodingOption, TagsetOption, reading, text
 from lightverb.cli.output import print_table, say
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.tuning import hide_torch_from_spacy
 
 commands = typer.Typer()
 
@@ -39,7 +40,8 @@ def detect(
     encoding: EncodingOption = None,
 ) -> None:
     """Mark the light verb constructions of a file, and print it as .cupt."""
-
+    if pipeline is None:
+        hide_torch_from_spacy()
     from lightverb.analysis.detector.choice import choose_model, model_beside_list
     from lightverb.analysis.tables.given_table import TableFile
     from lightverb.api.detection import pasted_piece

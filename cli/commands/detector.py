@@ -1,6 +1,5 @@
 """Commands that train, describe and evaluate detectors."""
 
-import gc
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -38,12 +37,6 @@ from lightverb.warehouse.drafts import refuse_to_overwrite
 from lightverb.warehouse.errors import LightverbError
 
 commands = typer.Typer(no_args_is_help=True, help="Train and evaluate detectors of light verb constructions.")
-
-
-@commands.callback()
-def _collect_garbage_seldom() -> None:
-    # Training holds millions of small objects and makes few cycles, so the collector's usual rounds are wasted.
-    gc.set_threshold(200_000)
 
 
 @commands.command()

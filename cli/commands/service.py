@@ -17,6 +17,7 @@ from lightverb.cli.options import (
     read_settings,
 )
 from lightverb.cli.output import print_table, say, say_waiting
+from lightverb.warehouse.tuning import hide_torch_from_spacy
 
 commands = typer.Typer()
 
@@ -32,6 +33,7 @@ def serve(
     """Serve the API and the web page. New snapshots are picked up as they are published."""
     from lightverb.server.serve import serve
 
+    hide_torch_from_spacy()
     store = open_warehouse(warehouse)
     settings = read_settings(config, store).server
     serve(store, settings, host, port, workers, lambda address: say(f"Serving {store.root} at {address}"))
@@ -56,7 +58,9 @@ def cite(
     corpus: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this corpus. Repeatable.")] = None,
     form: Annotated[
         Literal["paragraph", "bibtex", "table", "csv", "json"],
-        typer.Option("--format", case_sensitive=False, help="The last three give a row for each fact."),
+        typer.Option(
+            "--format", case_sensitive=False, help="paragraph or bibtex; table, csv and json give a row for each fact."
+        ),
     ] = "paragraph",
     snapshot: SnapshotOption = None,
     warehouse: WarehouseOption = None,

@@ -76,7 +76,9 @@ def verify(
 
 @commands.command()
 def collect(
-    keep_days: Annotated[float, typer.Option(min=0, max=36500, help="Spare those superseded this lately.")] = 7,
+    keep_days: Annotated[
+        float, typer.Option(min=0, max=36500, help="Spare those superseded within this many days.")
+    ] = 7,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
     warehouse: WarehouseOption = None,
 ) -> None:

@@ -5,7 +5,7 @@ The requests' modules are slow to import, so a command gets its options only onc
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,13 +35,12 @@ if TYPE_CHECKING:
 Presenter = Callable[..., None]
 
 
-def add_operations(groups: Mapping[str, typer.Typer]) -> None:
-    """`groups` has the commands under each first word, such as `vectors`, and those with none under ""."""
+def add_operations(commands: typer.Typer, group: str) -> None:
+    """Those whose commands start with the word `group`, such as `vectors`; with "", those of one word."""
     for operation in OPERATIONS.values():
-        if operation.command_name:
-            group, _, name = operation.command_name.rpartition(" ")
-            presenter = PRESENTERS.get(operation.name, _present)
-            add_command(groups[group], name, operation.summary, operation, presenter)
+        own_group, _, name = operation.command_name.rpartition(" ")
+        if name and own_group == group:
+            add_command(commands, name, operation.summary, operation, PRESENTERS.get(operation.name, _present))
 
 
 def add_command(

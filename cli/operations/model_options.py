@@ -27,11 +27,9 @@ _LISTS_WITH_COMMAS = ("basic_verbs", "verb", "noun", "measure", "wordnet", "like
 
 def field_options(model: type[Request], taken: Collection[str], argument: str | None) -> Iterator[Parameter]:
     """The model's own fields come before those that it inherits."""
-    schema = model.model_json_schema()
     for name in dict.fromkeys(name for base in model.__mro__ for name in get_annotations(base)):
         if name in model.model_fields and name not in taken:
-            field = schema["properties"][name]
-            yield _option(name, field, name in schema.get("required", ()), name == argument)
+            yield _option(name, model.schemas()[name], model.model_fields[name].is_required(), name == argument)
 
 
 def parameter(name: str, annotation: Any, default: Any = None) -> Parameter:

@@ -13,6 +13,7 @@ from lightverb.ingest.readers.batch import TOKENS, Batch
 from lightverb.ingest.tagging.tag_relations import universal_relations
 from lightverb.warehouse.deadline import off_the_clock
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.tuning import allow_all_imports
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -125,6 +126,7 @@ def _as_one_sentence(doc: "Doc") -> "Doc":
 @off_the_clock()
 def _load(pipeline: str) -> "Language":
     pipeline_fingerprint(pipeline)
+    allow_all_imports()
     try:
         import spacy
 

@@ -1,7 +1,6 @@
 """Runs tasks on all cores. Workers import this before Polars, so it must not import Polars itself."""
 
 import ctypes
-import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +16,7 @@ from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, TypeVar
 
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.tuning import look_for_cycles_seldom, spare_imports
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -51,12 +51,6 @@ def tune_for_ingest() -> None:
             mallopt(option, megabytes * 2**20)
     # Parts are spread over the cores already, and BLAS's idle threads spin.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    look_for_cycles_seldom()
-
-
-def look_for_cycles_seldom() -> None:
-    # At the usual 700, looking for cycles among the objects of the imported modules takes a tenth of the time.
-    gc.set_threshold(400_000)
 
 
 class Processes:
@@ -130,6 +124,8 @@ def _threads(jobs: int) -> Iterator[Executor]:
 
 
 def _start_worker(lifeline: Connection, preloaded_module: str) -> None:
+    spare_imports()
+    look_for_cycles_seldom()
     tune_for_ingest()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()

@@ -95,7 +95,10 @@ def test_an_error_is_one_message_and_exit_code_1(tmp_path):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys, lightverb.cli.main; print(*{'duckdb', 'polars', 'numpy', 'pydantic'} & set(sys.modules))"
+    code = (
+        "import sys, lightverb.cli.app; lightverb.cli.app.make_app(); "
+        "print(*{'duckdb', 'polars', 'numpy', 'pydantic'} & set(sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "\n"
 
 

@@ -6,7 +6,7 @@ import pytest
 from support import COMMANDS, invoke, write
 from typer.testing import CliRunner
 
-from lightverb.cli.main import app
+from lightverb.cli.app import make_app
 from lightverb.warehouse.errors import LightverbError
 
 RATINGS = "verb,noun,rating\ntake,walk,4\ngive,call,4\nmake,walk,1\ntake,call,2\n"
@@ -22,7 +22,7 @@ def options_of(command):
 def test_an_option_given_twice_is_a_list_or_an_error(command):
     for option in options_of(command):
         if option.param_type_name == "option" and not option.multiple and not option.is_flag:
-            result = CliRunner().invoke(app, [*command.split()[1:], option.opts[0], "a", option.opts[0], "b"])
+            result = CliRunner().invoke(make_app(), [*command.split()[1:], option.opts[0], "a", option.opts[0], "b"])
             assert result.exit_code == 2 and "once" in result.stderr, option.opts
             break
 

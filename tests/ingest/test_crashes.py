@@ -24,7 +24,7 @@ def leftovers(warehouse):
 def test_kill_9_at_50_random_moments_leaves_the_last_snapshot_whole(tmp_path):
     rng, warehouse, source = random.Random(0), Warehouse(tmp_path / "w"), tmp_path / "a.conllu"
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["lightverb.cli.main", "lightverb.ingest.jobs", "pandas", "pytest", "typer.testing"])
+    context.set_forkserver_preload(["lightverb.cli.app", "lightverb.ingest.jobs", "pandas", "pytest", "typer.testing"])
 
     def ingest_for(sentences, seconds):
         """Gives how long it ran, and whether it was killed."""
