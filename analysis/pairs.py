@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from lightverb.analysis.arrays import ranges
 from lightverb.analysis.words import SortedStrings, near_spellings, split_word, suggesting
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.language.folding import fold_all
@@ -78,7 +79,8 @@ class Pairs:
         self.has_noun_counts = self.words is not None
 
     def _hold(self, keys: np.ndarray, scores: pa.Table) -> None:
-        self._keys, self.scores = keys, scores.combine_chunks()
+        self.keys, self.scores = keys, scores.combine_chunks()
+        self._totals: dict[str, np.ndarray] = {}
         self._columns = [(name, self.scores[name].chunk(0)) for name in scores.column_names] if len(keys) else []
 
     def recounted(self, measures: Measures, scores: pl.DataFrame) -> "Pairs":
@@ -96,34 +98,51 @@ class Pairs:
 
     def rows(self, verbs: np.ndarray, nouns: np.ndarray) -> np.ndarray:
         """The row in `scores` of each pair, or -1."""
-        wanted = np.where((verbs >= 0) & (nouns >= 0), pair_key(verbs, nouns), -1)
-        start = np.searchsorted(self._keys, wanted)
-        return np.where(np.searchsorted(self._keys, wanted, "right") > start, start, -1)
+        return first_rows(self.keys, verbs, nouns)
 
     def stored(self, verb: int, noun: int) -> dict[str, Any] | None:
         """The row of `scores` of one pair of known words."""
         wanted = pair_key(verb, noun)
         # NumPy's search lets other threads in, which costs a busy server more than the search.
-        row = bisect_left(self._keys.data, wanted)
-        if wanted not in self._keys.data[row : row + 1]:
+        row = bisect_left(self.keys.data, wanted)
+        if wanted not in self.keys.data[row : row + 1]:
             return None
         return {name: column[row].as_py() for name, column in self._columns}
 
     def rows_with(self, verb: int | None, noun: int | None) -> np.ndarray:
         """The rows of one verb or one noun, or else all, in the order of their words."""
-        if verb is not None:
-            return np.arange(*np.searchsorted(self._keys, [verb << _NOUN_BITS, (verb + 1) << _NOUN_BITS]))
-        if noun is not None:
-            return np.flatnonzero(self._keys.astype(np.uint32) == noun)
-        return np.arange(len(self._keys))
+        return rows_among(self.keys, None if verb is None else [verb], None if noun is None else [noun])
+
+    def total(self, name: str, noun: int | None = None) -> int:
+        """The sum of a column of counts, over one noun's pairs or else over all."""
+        if name not in self._totals:
+            sums = np.bincount(self.keys.astype(np.uint32), self.scores[name].to_numpy(), len(self.nouns.values))
+            self._totals[name] = np.append(sums, sums.sum())
+        return int(self._totals[name][-1 if noun is None else noun])
 
     def words_of(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return words_in(self._keys[rows])
+        return words_in(self.keys[rows])
 
 
 def pair_key(verb: Any, noun: Any) -> Any:
     """The column `pair` of the stored arrays, from the rows of its words: of one pair, or of many."""
     return (verb << _NOUN_BITS) + noun
+
+
+def first_rows(keys: np.ndarray, verbs: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    """The first row of sorted `keys` that has each pair, or -1."""
+    wanted = np.where((verbs >= 0) & (nouns >= 0), pair_key(verbs, nouns), -1)
+    start = np.searchsorted(keys, wanted)
+    return np.where(np.searchsorted(keys, wanted, "right") > start, start, -1)
+
+
+def rows_among(keys: np.ndarray, verbs: Sequence[int] | None, nouns: Sequence[int] | None) -> np.ndarray:
+    """The rows of sorted `keys` that have one of the verbs and one of the nouns. None is any."""
+    if verbs is None:
+        return np.arange(len(keys)) if nouns is None else np.flatnonzero(np.isin(keys.astype(np.uint32), nouns))
+    firsts = pair_key(np.unique(np.array(verbs, np.int64)), 0)
+    rows = ranges(keys.searchsorted(firsts), keys.searchsorted(firsts + pair_key(1, 0)))
+    return rows if nouns is None else rows[np.isin(keys[rows].astype(np.uint32), nouns)]
 
 
 def words_in(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

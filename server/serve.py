@@ -46,8 +46,8 @@ def serve(
 
     def load() -> Flask:
         # Imported in each worker: a fork after Polars has started its threads would hang.
-        from lightverb.analysis.explore.warming import warm_up
         from lightverb.server.app import create_app
+        from lightverb.server.warming import warm_up
 
         logging.basicConfig(format="%(asctime)s %(message)s", level=logging.INFO)
         app = create_app(warehouse, settings, on_loopback)

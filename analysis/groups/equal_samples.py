@@ -49,12 +49,13 @@ def _kinds(searches: Sequence[Search], cells: Cells) -> np.ndarray:
     counts = np.zeros((len(cells), *_KINDS), np.int64)
     for side, search in enumerate(searches):
         subcorpus = search.subcorpus
-        facts = ({"verb": search.wanted["verb"]}, {"noun": search.wanted["noun"]}, {"pattern_set": ["pos"]})
+        facts = {"verb": search.wanted["verb"], "noun": search.wanted["noun"], "pattern_set": ["pos"]}
         for part in subcorpus.parts():
             found = instances_of(subcorpus.text, part)
-            sentences = found.sentence + part.sentences.start
-            counted = found.having({"relation": search.wanted["relation"]}) & subcorpus.has[sentences]
-            kind = (found.having(fact)[counted].astype(np.int64) for fact in facts)
+            rows = found.rows_having({"relation": search.wanted["relation"]})
+            sentences = found.sentences(rows) + part.sentences.start
+            counted = subcorpus.has[sentences]
+            kind = (found.has(name, values, rows[counted]).astype(np.int64) for name, values in facts.items())
             np.add.at(counts, (cells.cells_of(side, sentences[counted]), *kind), 1)
     return np.stack([cells.sums(kind) for kind in counts.reshape(len(counts), -1).T], axis=1)
 

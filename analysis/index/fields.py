@@ -62,10 +62,7 @@ def field_values(text: Text, field: str) -> Coded:
 
 
 def document_metadata(text: Text) -> pa.Array:
-    entry = pa.struct({"key": pa.string(), "value": pa.string()})
-    return text.snapshot.once(
-        ("document metadata", text.corpus), lambda: text.documents["metadata"].combine_chunks().cast(pa.list_(entry))
-    )
+    return text.documents["metadata"].chunk(0)
 
 
 def _spellings(text: Text, field: str) -> Coded:
@@ -91,7 +88,9 @@ def _built_in(text: Text, field: str) -> tuple[np.ndarray, pa.Array]:
         told_apart = pl.when(name.str.to_lowercase().is_duplicated()).then(name + " (" + ids + ")").otherwise(name)
         values = named.select(told_apart).to_series().to_arrow()
     elif field == "decade":
-        values = pc.multiply(pc.divide(text.documents["year"], 10), 10).combine_chunks()
+        values = pc.multiply(pc.divide(text.document_years, 10), 10)
+    elif field == "year":
+        values = text.document_years
     else:
         values = text.documents[field].combine_chunks()
     return np.arange(len(values)), values.cast(pa.large_string())

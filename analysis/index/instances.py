@@ -1,20 +1,18 @@
-"""The verb-noun instances of a part, placed among its tokens."""
+"""The verb-noun instances of a part, placed among its tokens. A column is read when a search first needs it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lightverb.analysis.arrays import Coded, coded, pc, with_values
-from lightverb.analysis.index.memory import kept
+from lightverb.analysis.arrays import Coded, among, coded, pc, read_coded, with_values
+from lightverb.analysis.index.memory import Kept, kept
 from lightverb.analysis.index.text import Text, TextPart
 from lightverb.warehouse.errors import NotFound
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
+from lightverb.warehouse.language.profile import Measures
 
 PATTERN = ("relation", "marker", "voice", "determiner", "number")
 PATTERN_AND_SET = (*PATTERN, "pattern_set")
@@ -23,57 +21,125 @@ COLUMNS = ("verb", "noun", *PATTERN_AND_SET)
 SEPARATOR = "\x1f"
 
 _INSTANCES, _NOUNS, _DETECTED = "verb_noun_instances", "noun_occurrences", "stored_mentions"
-_POSITIONS = ("verb_position", "noun_position")
-_OF_PATTERN_SET = ("voice", "determiner", "number")
+_SETS = ["neg", "pos"]
+# In this order, the first column that is tested leaves the others few rows.
+_SELECTIVE = ("noun", "verb")
+_FEW_VALUES = 64
 
 
-@dataclass(frozen=True)
 class Instances:
-    """In the order of their tokens."""
+    """Rows are numbered as they are stored. Those of a sentence that was dropped as a duplicate have the tokens -1."""
 
-    sentence: np.ndarray
-    verb_token: np.ndarray
-    noun_token: np.ndarray
-    # COLUMNS; and of detected LVCs, `category`.
-    columns: Mapping[str, Coded]
-    confidence: np.ndarray
+    def __init__(self, text: Text, part: TextPart, view: str) -> None:
+        self._text, self._part, self._view = text, part, view
+        sources = (view, _INSTANCES, _NOUNS, "stored_sentences")
+        self._key = tuple(part.files[source].sha256 for source in sources)
 
     @property
-    def nbytes(self) -> int:
-        return 4 * self.sentence.nbytes + sum(column.nbytes for column in self.columns.values())
+    def tokens(self) -> np.ndarray:
+        """Two rows: the token of each one's verb, and that of its noun."""
+        return self._kept("tokens", lambda: _placed(self._part, self._view, ("verb_position", "noun_position")))
 
-    @cached_property
+    @property
+    def confidence(self) -> np.ndarray:
+        """Of detected LVCs."""
+        return self._kept("confidence", lambda: _read(self._part, self._view, ["confidence"])["confidence"].to_numpy())
+
+    @property
     def pairs(self) -> Coded:
         """Each one's verb and noun, with SEPARATOR between them."""
-        verb, noun = self.columns["verb"], self.columns["noun"]
-        seen, codes = np.unique(verb.codes.astype(np.int64) * len(noun.values) + noun.codes, return_inverse=True)
-        verbs, nouns = np.divmod(seen, len(noun.values))
-        between = pa.scalar(SEPARATOR, pa.large_string())
-        return with_values(
-            codes, pc.binary_join_element_wise(verb.values.take(verbs), noun.values.take(nouns), between)
-        )
+
+        def load() -> Coded:
+            verb, noun = self.column("verb"), self.column("noun")
+            seen, codes = np.unique(verb.codes.astype(np.int64) * len(noun.values) + noun.codes, return_inverse=True)
+            verbs, nouns = np.divmod(seen, len(noun.values))
+            between = pa.scalar(SEPARATOR, pa.large_string())
+            return with_values(
+                codes, pc.binary_join_element_wise(verb.values.take(verbs), noun.values.take(nouns), between)
+            )
+
+        return self._kept("pairs", load)
+
+    def column(self, name: str) -> Coded:
+        """One of COLUMNS; or, of detected LVCs, `category`."""
+        if name == "pattern_set":
+            return self._kept((name, self._text.profile.measures), self._pattern_sets)
+        if self._view == _DETECTED and name in PATTERN:
+            return self._kept(name, lambda: self._of_mentions(name))
+        return self._kept(name, lambda: read_coded([self._part.path(self._view)], name))
 
     def take(self, name: str, rows: np.ndarray) -> pa.Array:
         """One of `line_fields`."""
         if name == "confidence":
             return pa.array(self.confidence[rows], from_pandas=True)
-        return self.columns[name].take(rows)
+        column = self.column(name)
+        return column.values.take(arrow_array(column.codes.take(rows)))
 
-    def having(self, wanted: Mapping[str, Sequence[str | None]]) -> np.ndarray:
-        """A flag for each instance that has one of the values wanted in every column named."""
-        flags = np.zeros(len(self.sentence), bool)
-        flags[self.rows_having(wanted)] = True
-        return flags
+    def words(self, rows: np.ndarray) -> np.ndarray:
+        """The `tokens` of some rows."""
+        return self.tokens.take(rows, axis=1).astype(np.int64) if len(rows) else np.empty((2, 0), np.int64)
+
+    def sentences(self, rows: np.ndarray) -> np.ndarray:
+        return self._part.sentence_of(self.words(rows)[0])
+
+    def has(self, name: str, values: Sequence[str | None], rows: np.ndarray | None = None) -> np.ndarray:
+        """For each of `rows`, or else for all: whether its column has one of the values."""
+        column = self.column(name)
+        codes = column.codes if rows is None else column.codes.take(rows)
+        return among(codes, _codes_of(column.values, values), len(column.values))
 
     def rows_having(self, wanted: Mapping[str, Sequence[str | None]]) -> np.ndarray:
-        """Those of `having`. The column with the most values goes first, and leaves the others few rows."""
+        """Those that have one of the values wanted in every column named."""
         rows = None
-        for name in sorted(wanted, key=lambda name: -len(self.columns[name].values)):
-            column = self.columns[name]
-            is_wanted = pc.is_in(column.values, pa.array(wanted[name], pa.large_string()))
-            passes = is_wanted.to_numpy(zero_copy_only=False).take(column.codes if rows is None else column.codes[rows])
-            rows = passes.nonzero()[0] if rows is None else rows.compress(passes)
-        return np.arange(len(self.sentence)) if rows is None else rows
+        for name in dict.fromkeys([*(name for name in _SELECTIVE if name in wanted), *wanted]):
+            passes = self.has(name, wanted[name], rows)
+            if not len(rows := passes.nonzero()[0] if rows is None else rows.compress(passes)):
+                return rows
+        return (self.tokens[0] >= 0).nonzero()[0] if rows is None else rows.compress(self.tokens[0].take(rows) >= 0)
+
+    def in_order(self, rows: np.ndarray) -> np.ndarray:
+        """By first token, last token and relation, and then with the verb first."""
+        if len(rows) < 2:
+            return rows
+        verb, noun = self.words(rows)
+        span = np.minimum(verb, noun) * self._part.tokens + np.maximum(verb, noun)
+        order = span.argsort(kind="stable")
+        if not np.diff(span.take(order)).all():
+            order = np.lexsort([verb > noun, _ranks(self.column("relation")).take(rows), span])
+        return rows.take(order)
+
+    def _kept(self, name: Hashable, load: Callable[[], Kept]) -> Kept:
+        return kept((*self._key, name), load)
+
+    def _pattern_sets(self) -> Coded:
+        """Null where a detected LVC's pattern is not known."""
+        pos = pos_patterns(self._text.profile.measures)
+        is_pos = np.all([self.has(name, values) for name, values in pos.items()], axis=0)
+        is_unknown = np.any([self.has(name, [None]) for name in pos], axis=0)
+        return with_values(np.where(is_unknown, len(_SETS), is_pos), arrow_array(_SETS))
+
+    def _of_mentions(self, name: str) -> Coded:
+        """As in `lvc_patterns`: null where the detector's LVC is no instance, or its noun no noun."""
+        part, links = self._part, Instances(self._text, self._part, _INSTANCES)
+
+        def link_rows() -> np.ndarray:
+            both, own = (np.array([part.tokens, 1]) @ found.tokens for found in (links, self))
+            return _rows_of(np.lexsort([_ranks(links.column("relation")), both]), both, own)
+
+        def noun_rows() -> np.ndarray:
+            (nouns,) = _placed(part, _NOUNS, ["position"])
+            return _rows_of(nouns.argsort(kind="stable"), nouns, self.tokens[1])
+
+        if name in ("determiner", "number"):
+            column, rows = read_coded([part.path(_NOUNS)], name), self._kept("noun rows", noun_rows)
+        else:
+            column, rows = links.column(name), self._kept("link rows", link_rows)
+        return with_values(np.append(column.codes, len(column.values) - 1)[rows], column.values[:-1])
+
+
+def pos_patterns(measures: Measures) -> dict[str, Sequence[str]]:
+    """The values of each column that an instance in pattern set pos has, as in `pattern_sets`."""
+    return {"voice": measures.pos_voices, "determiner": measures.pos_determiners, "number": measures.pos_numbers}
 
 
 def line_fields(detected: bool) -> dict[str, pa.DataType]:
@@ -87,82 +153,34 @@ def instances_of(text: Text, part: TextPart, detected: bool = False) -> Instance
     view = _DETECTED if detected else _INSTANCES
     if view not in part.files:
         raise NotFound(f"The detector has not run on {text.corpus!r}. Ingest it with `--detector default`.")
-    sources = (view, _INSTANCES, _NOUNS, "stored_sentences")
-    key: tuple[Any, ...] = (*(part.files[source].sha256 for source in sources), text.profile.measures)
-    return kept(key, lambda: _in_order(text, part, _mentions(part) if detected else _instances(part)))
+    return Instances(text, part, view)
 
 
-class _Rows(NamedTuple):
-    """Of a stored view, with text as numbers, since Polars would spend ten times as long on it."""
-
-    # A row for each column of positions.
-    tokens: np.ndarray
-    columns: dict[str, Coded]
-    confidence: np.ndarray
-
-
-def _instances(part: TextPart) -> _Rows:
-    return _read(part, _INSTANCES, _POSITIONS, ("verb", "noun", *PATTERN))
+def _codes_of(values: pa.Array, wanted: Sequence[str | None]) -> np.ndarray:
+    """A call into Arrow costs as much as listing a few dozen values."""
+    if len(values) <= _FEW_VALUES:
+        return np.array([code for code, value in enumerate(values.to_pylist()) if value in wanted], np.int64)
+    if len(wanted) == 1 and wanted[0] is not None:
+        code = pc.index(values, wanted[0]).as_py()
+        return np.array([code] if code >= 0 else [], np.int64)
+    return pc.indices_nonzero(pc.is_in(values, pa.array(wanted, values.type))).to_numpy()
 
 
-def _mentions(part: TextPart) -> _Rows:
-    """As in `lvc_patterns`."""
-    mentions = _read(part, _DETECTED, _POSITIONS, ("verb", "noun", "category"))
-    links = _read(part, _INSTANCES, _POSITIONS, ("relation", "marker", "voice"))
-    nouns = _read(part, _NOUNS, ("position",), ("determiner", "number"))
-    by_relation = np.argsort(_ranks(links.columns["relation"]), kind="stable")
-    both, own = ([part.tokens, 1] @ rows.tokens for rows in (links, mentions))
-    found = _looked_up(links, by_relation[np.argsort(both[by_relation], kind="stable")], both, own)
-    found |= _looked_up(nouns, np.argsort(nouns.tokens[0], kind="stable"), nouns.tokens[0], mentions.tokens[1])
-    return mentions._replace(columns=mentions.columns | found)
+def _read(part: TextPart, view: str, names: Sequence[str]) -> pa.Table:
+    with pq.ParquetFile(part.path(view), read_dictionary=["document"]) as file:
+        return file.read(list(names), use_threads=False)
 
 
-def _in_order(text: Text, part: TextPart, rows: _Rows) -> Instances:
-    """By first token, last token and relation, and then with the verb first."""
-    (verb, noun), relation = rows.tokens, rows.columns["relation"]
-    span = np.minimum(verb, noun) * part.tokens + np.maximum(verb, noun)
-    order = np.argsort((span * len(relation.values) + _ranks(relation)) * 2 + (verb > noun), kind="stable")
-    columns = {name: Coded(column.codes[order], column.values) for name, column in rows.columns.items()}
-    columns["pattern_set"] = _pattern_sets(text, [columns[name] for name in _OF_PATTERN_SET])
-    confidence = rows.confidence[order] if len(rows.confidence) else rows.confidence
-    return Instances(part.sentence_of(verb[order]).astype(np.int64), verb[order], noun[order], columns, confidence)
-
-
-def _pattern_sets(text: Text, pattern: Sequence[Coded]) -> Coded:
-    sets = {tuple(own): name for *own, name in text.pattern_sets.select(*_OF_PATTERN_SET, "pattern_set").rows()}
-    every = [sets.get(own) for own in product(*(column.values.to_pylist() for column in pattern))]
-    named = coded(pa.array(every, pa.large_string()))
-    places = np.ravel_multi_index([column.codes for column in pattern], [len(column.values) for column in pattern])
-    return Coded(named.codes[places], named.values)
-
-
-def _read(part: TextPart, view: str, positions: Sequence[str], texts: Sequence[str]) -> _Rows:
-    """Less the rows of sentences that were dropped as duplicates."""
-    numbers = [*positions, *(["confidence"] if view == _DETECTED else [])]
-    with pq.ParquetFile(part.path(view), read_dictionary=["document", *texts]) as file:
-        table = file.read(["document", "sentence", *numbers, *texts], use_threads=False)
+def _placed(part: TextPart, view: str, positions: Sequence[str]) -> np.ndarray:
+    """A row of tokens for each column of positions."""
+    table = _read(part, view, ["document", "sentence", *positions])
     ids = coded(table["document"])
+    sentence, *numbers = (numpy_array(own.combine_chunks()) for own in table.columns[1:])
     documents = pl.Series(pc.index_in(ids.values, part.index.arrow("document.ids"))).fill_null(-1).to_numpy()
-    wanted = (documents.astype(np.int64)[ids.codes] << 32) + table["sentence"].to_numpy()
+    wanted = (documents.astype(np.int64)[ids.codes] << 32) + sentence
     stored = (part.index.numbers("document").astype(np.int64) << 32) + part.index.numbers("sentence")
     sentences = _rows_of(np.argsort(stored, kind="stable"), stored, wanted)
-    rows = np.flatnonzero(sentences >= 0)
-    before = part.starts[sentences[rows]].astype(np.int64) - 1
-    columns = {name: coded(table[name]) for name in texts}
-    return _Rows(
-        np.stack([before + table[name].to_numpy()[rows] for name in positions]),
-        {name: Coded(column.codes[rows], column.values) for name, column in columns.items()},
-        table["confidence"].to_numpy()[rows] if view == _DETECTED else np.empty(0),
-    )
-
-
-def _looked_up(rows: _Rows, order: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> dict[str, Coded]:
-    """The columns at the keys that are wanted, with null for one that is not there."""
-    found = _rows_of(order, keys, wanted)
-    return {
-        name: Coded(np.append(column.codes, len(column.values) - 1)[found], column.values)
-        for name, column in rows.columns.items()
-    }
+    return np.where(sentences >= 0, part.starts[sentences] - 1 + np.stack(numbers), -1).astype(np.int32)
 
 
 def _rows_of(order: np.ndarray, keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -1,17 +1,17 @@
 """What this process has worked out from stored files, within a budget. The least recently used goes first."""
 
+import os
 import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar
 
-import psutil
 from cachetools import LRUCache
 
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.snapshot import open_snapshots
 
-BUDGET_BYTES = min(2 * 2**30, psutil.virtual_memory().total // 4)
+BUDGET_BYTES = min(2 * 2**30, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 4)
 # For the key and the object, so that many tiny entries fill the budget too.
 _ENTRY_BYTES = 2**12
 

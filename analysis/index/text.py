@@ -18,10 +18,15 @@ from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.files.array_file import Arrays, MappedArrays
 from lightverb.warehouse.files.integrity import checked_path
-from lightverb.warehouse.files.parquet import numpy_array
+from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 from lightverb.warehouse.manifest import Part
 from lightverb.warehouse.query.catalog import connect
 from lightverb.warehouse.snapshot import Snapshot
+
+_DOCUMENTS = pa.schema(
+    dict.fromkeys(("document", "source", "path", "name"), pa.string())
+    | {"metadata": pa.list_(pa.struct({"key": pa.string(), "value": pa.string()}))}
+)
 
 
 class TextPart:
@@ -118,10 +123,7 @@ class Text:
         # How often a regular expression had to look at all values of each column.
         self.scans = Counter[str]()
         forget_closed()
-        self.documents = self.view("documents").sort_by(
-            [(c, "ascending") for c in ("source", "path", "name", "document")]
-        )
-        self.documents = self.documents.combine_chunks()
+        self.documents = _read_documents(snapshot, corpus)
         self._parts: list[TextPart] = []
         for part in snapshot.corpus(corpus).text_parts:
             first = self._parts[-1].sentences.stop if self._parts else 0
@@ -171,22 +173,31 @@ class Text:
         """Whether a file that it has mapped may have changed since it was checked."""
         return any(part.is_stale() for part in self._parts)
 
-    def view(self, name: str) -> pa.Table:
-        """The corpus's rows of a small view."""
-        with connect(self.snapshot.limited_to([self.corpus]), [name], threads=1) as connection:
-            return connection.table(name).to_arrow_table().drop_columns("corpus")
+    @cached_property
+    def document_years(self) -> pa.Array:
+        """As the view `documents` has them."""
+        with connect(self.snapshot.limited_to([self.corpus]), ["documents"], threads=1) as connection:
+            dated = connection.table("documents").select("document", "year").to_arrow_table()
+        return dated["year"].take(pc.index_in(self.documents["document"], dated["document"])).combine_chunks()
 
     @cached_property
     def document_names(self) -> pa.Array:
         """What a reader calls each document: its id in its file, or else the file."""
         return pc.coalesce(self.documents["name"], self.documents["path"]).combine_chunks()
 
-    @cached_property
-    def pattern_sets(self) -> pl.DataFrame:
-        return pl.DataFrame(self.view("pattern_sets"))
-
     def _joined(self, array: str) -> np.ndarray:
         return np.concatenate([part.index.numbers(array) for part in self._parts])
+
+
+def _read_documents(snapshot: Snapshot, corpus: str) -> pa.Table:
+    """Each once, in corpus order. Asking SQL would take a fifth of a command's time."""
+    files = (file for part in snapshot.corpus(corpus).parts for file in part.inputs if file.view == "stored_documents")
+    paths = (checked_path(snapshot.root, file) for file in files)
+    tables = (pq.ParquetFile(path).read(_DOCUMENTS.names, use_threads=False).cast(_DOCUMENTS) for path in paths)
+    held = pa.concat_tables(tables).combine_chunks()
+    keys = pl.DataFrame(held.drop_columns("metadata")).with_row_index()
+    keys = keys.sort("source", "path", "name", "document", nulls_last=True, maintain_order=True)
+    return held.take(arrow_array(keys["index"].filter(keys["document"].is_first_distinct()).to_numpy()))
 
 
 def open_text(snapshot: Snapshot, corpus: str) -> Text:

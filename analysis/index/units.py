@@ -65,9 +65,8 @@ def occurrences(subcorpus: Subcorpus, items: Items, of_sentence: np.ndarray | No
     for part in subcorpus.parts():
         numbers = items.numbers[part.number].take(_codes(subcorpus, part, items.unit))
         if is_pair(items.unit):
-            sentences = instances_of(text, part, items.unit == "detected").sentence[
-                _counted(subcorpus, part, items.unit)
-            ]
+            found = instances_of(text, part, items.unit == "detected")
+            sentences = found.sentences(_counted(subcorpus, part, items.unit))
             yield numbers, of_sentence[part.sentences][sentences]
         else:
             yield numbers, subcorpus.only(part, part.for_each_token(of_sentence))
@@ -150,4 +149,5 @@ def _counted(subcorpus: Subcorpus, part: TextPart, unit: Unit) -> np.ndarray:
     found, measures = instances_of(subcorpus.text, part, unit == "detected"), subcorpus.text.profile.measures
     wanted = {"category": LVC_CATEGORIES} if unit == "detected" else {"relation": measures.relations}
     light = {"verb": measures.basic_verbs, "pattern_set": ["pos"]} if unit == "lvc" else {}
-    return found.having({**wanted, **light}) & subcorpus.has[part.sentences][found.sentence]
+    rows = found.rows_having({**wanted, **light})
+    return rows.compress(subcorpus.has[part.sentences][found.sentences(rows)])

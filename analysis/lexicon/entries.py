@@ -4,10 +4,10 @@ import polars as pl
 from pydantic import Field
 
 from lightverb.analysis.answer import BATCH_ITEMS, Answer, Request, Wording
-from lightverb.analysis.index.instances import PATTERN
 from lightverb.analysis.index.narrowing import in_subcorpus
 from lightverb.analysis.index.subcorpus import Where
-from lightverb.analysis.lexicon.examples import PAIR, Examples, pattern_name
+from lightverb.analysis.lexicon.example_search import KEY
+from lightverb.analysis.lexicon.examples import Examples, pattern_name
 from lightverb.analysis.lexicon.listing import OF_PAIR, Entries, Listing
 from lightverb.analysis.lexicon.verbs import as_spelled, verb_frequencies
 from lightverb.analysis.measures.counting import counted_pairs
@@ -55,8 +55,8 @@ def lexicon(snapshot: Snapshot, corpus: str, request: LexiconRequest, most_rows:
     entries, settings = listing.described(entries)
     examples = Examples(snapshot, corpus, entries)
     preferred = listing.preferred(entries, examples.patterns(pairs.profile.measures))
-    texts = examples.sentences(preferred, request.examples).group_by(*PAIR, *PATTERN).agg(examples="text")
-    shapes = preferred.join(texts, [*PAIR, *PATTERN], "left", nulls_equal=True).select(
+    texts = examples.sentences(preferred, request.examples).group_by(KEY).agg(examples="text")
+    shapes = preferred.join(texts, KEY, "left", nulls_equal=True).select(
         "entry", "examples", preferred_pattern=pattern_name(), pattern_frequency="frequency"
     )
     entries = entries.with_row_index("entry").join(shapes, "entry", "left", maintain_order="left")

@@ -3,16 +3,17 @@
 import numpy as np
 import polars as pl
 
-from lightverb.analysis.index.instances import PATTERN, SEPARATOR
+from lightverb.analysis.index.instances import PATTERN, SEPARATOR, pos_patterns
+from lightverb.analysis.index.text import open_text
+from lightverb.analysis.lexicon.example_search import KEY, PAIR, SENTENCE, search_examples
 from lightverb.analysis.measures.counting import is_stored, rows_where, select
 from lightverb.analysis.words import SortedStrings
 from lightverb.warehouse.language.profile import Measures
 from lightverb.warehouse.snapshot import Snapshot
 
-PAIR = ("verb", "noun")
-SENTENCE = ("text", "document", "sentence", "verb_position", "noun_position")
-
 _STORED, _STORED_EXAMPLES = "example_array", 3
+# For more, SQL's one pass over all sentences is quicker than looking each up.
+_MOST_LOOKED_UP = 2000
 
 
 class Examples:
@@ -39,7 +40,7 @@ class Examples:
             wanted = pl.all_horizontal(pl.col(word).is_in(self._others[word].unique().to_list()) for word in PAIR)
             counts = rows_where(self._snapshot, self._corpus, "pattern_counts", wanted)
             found.append(counts.select(columns).join(self._others, PAIR, "semi"))
-        is_pos = pl.all_horizontal(pl.col(name).is_in(getattr(measures, f"pos_{name}s")) for name in PATTERN[2:])
+        is_pos = pl.all_horizontal(pl.col(name).is_in(values) for name, values in pos_patterns(measures).items())
         in_set = pl.when(is_pos).then(pl.lit("pos")).otherwise(pl.lit("neg"))
         patterns = pl.concat(found).with_columns(
             pattern_set=pl.when(pl.col("relation").is_in(measures.relations)).then(in_set)
@@ -49,17 +50,24 @@ class Examples:
 
     def sentences(self, patterns: pl.DataFrame, most: int) -> pl.DataFrame:
         """Up to `most` for each row of `patterns`, in their order, the best of each first."""
-        key = [*PAIR, *PATTERN]
-        asked = patterns.select(key).head(patterns.height if most else 0)
+        asked = patterns.select(KEY).head(patterns.height if most else 0)
         found, lacking = [], asked
         if self._stored is not None and most <= _STORED_EXAMPLES:
-            found.append(self._stored.filter(pl.col("place") <= most).select(*key, *SENTENCE, "place"))
+            found.append(self._stored.filter(pl.col("place") <= most).select(*KEY, *SENTENCE, "place"))
             lacking = asked.join(self._others, PAIR, "semi")
         if lacking.height or not found:
-            lacking = lacking.select(pl.lit(self._corpus).alias("corpus"), pl.all())
-            found.append(select(self._snapshot, self._corpus, "example_sentences", {"most": most}, lacking))
+            found.append(self._searched(lacking.unique(), most))
         ordered = pl.concat(found).sort("place")
-        return asked.join(ordered, key, nulls_equal=True, maintain_order="left_right").drop("place")
+        return asked.join(ordered, KEY, nulls_equal=True, maintain_order="left_right").drop("place")
+
+    def _searched(self, asked: pl.DataFrame, most: int) -> pl.DataFrame:
+        snapshot, corpus = self._snapshot, self._snapshot.corpus(self._corpus)
+        is_indexed = corpus.has_tokens and all(part.index for part in corpus.parts if part.table is None)
+        is_whole = is_stored(snapshot, self._corpus, "pattern_counts")
+        if is_indexed and is_whole and asked.height * most <= _MOST_LOOKED_UP:
+            return search_examples(open_text(snapshot, self._corpus), asked, most)
+        asked = asked.select(pl.lit(self._corpus).alias("corpus"), pl.all())
+        return select(snapshot, self._corpus, "example_sentences", {"most": most}, asked)
 
 
 def pattern_name() -> pl.Expr:

@@ -144,6 +144,7 @@ def _neighbours(
     loans = lenders.loans(np.array([verb])[asked], np.array([noun])[asked])
     found = loans.nouns >= 0
     nouns, factors = loans.nouns[found], np.where(loans.lends[..., None], loans.factors, np.nan)[found]
-    frequency = np.append(pairs.scores["frequency"].to_numpy(), 0)[pairs.rows(np.full(len(nouns), verb), nouns)]
+    rows = pairs.rows(np.full(len(nouns), verb), nouns)
+    frequency = np.where(rows >= 0, pairs.scores["frequency"].to_numpy()[rows], 0)
     columns = {"noun": pairs.nouns.values.gather(nouns), "similarity": loans.cosines[found], "frequency": frequency}
     return pl.DataFrame(columns | dict(zip(FACTORS, factors.T, strict=True)), nan_to_null=True)

@@ -17,10 +17,10 @@ def figness_factors(pairs: Pairs, verb: int, noun: int) -> dict[str, Any]:
     """As `figness_with` has them, for a pair that is seen."""
     (row,) = pairs.rows(np.array([verb]), np.array([noun]))
     every, pos, neg = (pairs.scores[name].to_numpy() for name in ("frequency", "frequency_pos", "frequency_neg"))
-    n, of_noun = int(every.sum()), pairs.rows_with(None, noun)
-    factors: dict[str, Any] = {"instances": n, "instances_pos": int(pos.sum()), "instances_neg": int(neg.sum())}
+    n, n_pos = pairs.total("frequency"), pairs.total("frequency_pos")
+    factors: dict[str, Any] = {"instances": n, "instances_pos": n_pos, "instances_neg": pairs.total("frequency_neg")}
     factors |= {"verb_instances": int(every[pairs.rows_with(verb, None)].sum())}
-    factors |= {"noun_instances": int(every[of_noun].sum()), "noun_instances_pos": int(pos[of_noun].sum())}
+    factors |= {f"noun_instances{kind}": pairs.total(f"frequency{kind}", noun) for kind in ("", "_pos")}
     factors["p_pos_lower"] = _wilson_bound(int(pos[row]), n, -_Z) if pos[row] else None
     factors["p_neg_upper"] = _wilson_bound(int(neg[row]), n, _Z)
     for name, p in (("pos", factors["p_pos_lower"]), ("neg", factors["p_neg_upper"])):
@@ -33,7 +33,9 @@ def accept_factors(snapshot: Snapshot, corpus: str, pairs: Pairs, verb: str, nou
     """As `accept_lvc_with` has them. A pair never seen shares the noun's, and its own are 0."""
     if noun < 0:
         return {}
-    counts = rows_where(snapshot, corpus, "canonical_pairs", pl.col("noun") == pairs.nouns.values.item(noun))
+    basic_verbs = pairs.profile.measures.basic_verbs
+    is_needed = (pl.col("noun") == pairs.nouns.values.item(noun)) & pl.col("verb").is_in([verb, *basic_verbs])
+    counts = rows_where(snapshot, corpus, "canonical_pairs", is_needed)
     tokens = int(pairs.nouns.frequencies[noun]) if pairs.has_noun_counts else None
     factors = {
         "words": pairs.words,
@@ -42,7 +44,7 @@ def accept_factors(snapshot: Snapshot, corpus: str, pairs: Pairs, verb: str, nou
     }
     for bare, canonical in (("", pairs.canonical_frequency[noun]), ("_bare", pairs.canonical_frequency_bare[noun])):
         of_verb = dict(counts.select("verb", f"verb_frequency{bare}").iter_rows())
-        own, basic = of_verb.get(verb, 0), sum(of_verb.get(other, 0) for other in pairs.profile.measures.basic_verbs)
+        own, basic = of_verb.get(verb, 0), sum(of_verb.get(other, 0) for other in basic_verbs)
         factors |= {f"canonical_frequency{bare}": int(canonical) if pairs.has_noun_counts else None}
         factors |= {f"basic_frequency{bare}": basic, f"verb_frequency{bare}": own}
         if canonical:

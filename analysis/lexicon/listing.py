@@ -15,12 +15,13 @@ from lightverb.analysis.measures.ranks import above_floors
 from lightverb.analysis.measures.scored_pairs import papers_scores
 from lightverb.analysis.measures.typed_pairs import AskedPairs, noun_row, verb_row
 from lightverb.analysis.measures.verdicts import open_verdicts
-from lightverb.analysis.pairs import Pairs, words_in
+from lightverb.analysis.pairs import Pairs, rows_among, words_in
 from lightverb.warehouse.language.inventory import REFUSED
 from lightverb.warehouse.snapshot import Snapshot
 
 OF_PAIR = ("pmi", "pmi_lvc", "figness", "accept_lvc", "accept_lvc_bare", "lvc_sim", "borrowed_from")
 
+_KEPT = 8
 _ENTRIES = pl.Schema(
     {"verb": pl.String, "noun": pl.String, "marker": pl.String, "verb_row": pl.Int64, "noun_row": pl.Int64}
     | {"lvc_score": pl.Float64, "corpus_score": pl.Float64, "frequency": pl.Int64, "documents": pl.Int32}
@@ -50,7 +51,13 @@ class Entries:
         self.are_pairs = request.relations is not None or "lvc_frames" not in snapshot.definitions
 
     def ranked(self, basic_only: bool, predicative: bool) -> tuple[pl.DataFrame, dict[str, Any]]:
-        """All that are listed, with few columns, and the settings that chose them."""
+        """All that are listed, with few columns, and the settings that chose them. Its pages share one ranking."""
+        chosen_by = self._request.model_dump_json(include=Listing.model_fields.keys() - {"limit"})
+        key = self._corpus, chosen_by, basic_only, predicative
+        entries, settings = self._snapshot.recent("rankings", _KEPT, key, lambda: self._ranked(basic_only, predicative))
+        return entries.clone(), dict(settings)
+
+    def _ranked(self, basic_only: bool, predicative: bool) -> tuple[pl.DataFrame, dict[str, Any]]:
         request = self._request
         entries, settings = self._above_floors(basic_only)
         entries = self._as_judged(entries, basic_only)
@@ -99,13 +106,10 @@ class Entries:
 
     def _above_floors(self, basic_only: bool) -> tuple[pl.DataFrame, dict[str, Any]]:
         pairs, frames, request = self._pairs, self._verdicts.frames, self._request
-        counts = pairs.scores if self.are_pairs else frames.table
-        every = np.arange(counts.num_rows)
-        if request.verb or request.noun or basic_only:
-            words = pairs.words_of(every) if self.are_pairs else words_in(frames.keys)
-            every = every[self._is_asked(*words, basic_only)]
+        counts, keys = (pairs.scores, pairs.keys) if self.are_pairs else (frames.table, frames.keys)
+        every = rows_among(keys, *self._asked_words(basic_only))
         rows, floors = above_floors(counts, every, pairs.documents, request.min_frequency, request.min_documents)
-        verbs, nouns = pairs.words_of(rows) if self.are_pairs else words_in(frames.keys[rows])
+        verbs, nouns = words_in(keys[rows])
         found = pl.DataFrame(frames.table.take(frames.first_rows(verbs, nouns) if self.are_pairs else rows))
         if self.are_pairs:
             own = pl.DataFrame(counts.select(["frequency", "documents"]).take(rows))
@@ -113,12 +117,15 @@ class Entries:
         names = {"verb": pairs.verbs.values.gather(verbs), "noun": pairs.nouns.values.gather(nouns)}
         return found.with_columns(**names, verb_row=verbs, noun_row=nouns).select(*_ENTRIES).cast(_ENTRIES), floors
 
-    def _is_asked(self, verbs: np.ndarray, nouns: np.ndarray, basic_only: bool) -> np.ndarray:
-        is_asked = self._pairs.is_basic[verbs] | (not basic_only)
-        for rows, typed, row_of in ((verbs, self._request.verb, verb_row), (nouns, self._request.noun, noun_row)):
-            if typed:
-                is_asked &= np.isin(rows, [row_of(self._snapshot, self._corpus, word) for word in typed])
-        return is_asked
+    def _asked_words(self, basic_only: bool) -> tuple[list[int] | None, list[int] | None]:
+        """The rows of the verbs that are listed, and those of the nouns. None is any."""
+        verbs, nouns = (
+            [row_of(self._snapshot, self._corpus, word) for word in typed] or None
+            for typed, row_of in ((self._request.verb, verb_row), (self._request.noun, noun_row))
+        )
+        if basic_only:
+            verbs = [verb for verb in np.flatnonzero(self._pairs.is_basic).tolist() if verbs is None or verb in verbs]
+        return verbs, nouns
 
     def _as_judged(self, entries: pl.DataFrame, basic_only: bool) -> pl.DataFrame:
         """Less what the user refuses, and with what the user accepts, whatever the floors."""
@@ -138,9 +145,9 @@ class Entries:
             counts = frame.frequency, frame.documents if pairs.documents else None, frame.is_counted
             rows.append((verb, noun, marker, *words, 1, frame.corpus_score, *counts))
         accepted = pl.DataFrame(rows, _ENTRIES, orient="row", strict=False)
-        return pl.concat(
-            [kept, accepted.filter(self._is_asked(np.array(verbs, int), np.array(nouns, int), basic_only))]
-        )
+        for name, asked in zip(("verb_row", "noun_row"), self._asked_words(basic_only), strict=True):
+            accepted = accepted if asked is None else accepted.filter(pl.col(name).is_in(asked))
+        return pl.concat([kept, accepted])
 
     def _with_measures(self, entries: pl.DataFrame, wanted: Any) -> tuple[pl.DataFrame, dict[str, Any]]:
         """The papers' measures are of the pair, and NULL for a frame that they do not count."""

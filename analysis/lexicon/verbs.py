@@ -17,9 +17,9 @@ def verb_frequencies(snapshot: Snapshot, corpus: str) -> dict[str, int]:
 
     def count() -> dict[str, int]:
         verbs = open_pairs(snapshot, corpus).verbs
-        instances = dict(zip(verbs.values, verbs.frequencies.tolist(), strict=True))
         words = rows_where(snapshot, corpus, "word_frequencies", pl.col("pos") == "VERB")
-        return instances | dict(words.select("lemma", "frequency").iter_rows())
+        lemmas = verbs.values.to_list() + words["lemma"].to_list()
+        return dict(zip(lemmas, verbs.frequencies.tolist() + words["frequency"].to_list(), strict=True))
 
     return snapshot.once(("verb frequencies", corpus), count)
 

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lightverb.analysis.measures.counting import stored_table
-from lightverb.analysis.pairs import Pairs, pair_key
+from lightverb.analysis.pairs import Pairs, first_rows, pair_key
 from lightverb.warehouse.snapshot import Snapshot
 
 FRAME_SCORES = ("lvc_score", "corpus_score")
@@ -51,9 +51,7 @@ class Frames:
 
     def first_rows(self, verbs: np.ndarray, nouns: np.ndarray) -> np.ndarray:
         """The row of each pair's first frame, or -1."""
-        wanted = np.where((verbs >= 0) & (nouns >= 0), pair_key(verbs, nouns), -1)
-        start = np.searchsorted(self.keys, wanted)
-        return np.where(np.searchsorted(self.keys, wanted, "right") > start, start, -1)
+        return first_rows(self.keys, verbs, nouns)
 
     def scores_of(self, pairs: Pairs, rows: np.ndarray, name: str) -> np.ndarray:
         """One of FRAME_SCORES for rows of `Pairs.scores`, or for -1. It is NaN where the pair is not counted."""

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import BATCH_ITEMS, Answer
@@ -50,20 +49,19 @@ def find_document(text: Text, typed: str) -> int:
 
 
 def described_document(text: Text, number: int) -> dict[str, Any]:
-    metadata = _metadata(text.documents["metadata"][number])
+    metadata = _metadata(text.documents["metadata"][number].as_py())
     return _titled(text).row(number, named=True) | {"metadata": metadata}
 
 
 def _titled(text: Text) -> pl.DataFrame:
     def load() -> pl.DataFrame:
-        names = text.document_names.to_pylist()
-        titles = [title_of(_metadata(own), name) for own, name in zip(text.documents["metadata"], names, strict=True)]
-        return pl.DataFrame(text.documents.select(["document", "year", "tokens"])).with_columns(
-            name=pl.Series(names), title=pl.Series(titles)
-        )
+        names, metadata = text.document_names.to_pylist(), text.documents["metadata"].to_pylist()
+        titles = [title_of(_metadata(own), name) for own, name in zip(metadata, names, strict=True)]
+        columns = {"document": text.documents["document"], "year": text.document_years, "tokens": text.sizes}
+        return pl.DataFrame(columns | {"name": names, "title": titles})
 
     return text.snapshot.once(("titled documents", text.corpus), load)
 
 
-def _metadata(entries: pa.Scalar) -> dict[str, str | None]:
-    return dict(entries.as_py() or ())
+def _metadata(entries: list[dict[str, Any]] | None) -> dict[str, str | None]:
+    return {entry["key"]: entry["value"] for entry in entries or ()}

@@ -99,8 +99,10 @@ class Search:
         else:
             found = instances_of(self.subcorpus.text, part, self.detected)
             rows = found.rows_having(self.wanted)
-            rows = rows if allowed is None else rows.compress(allowed.take(found.sentence.take(rows)))
-            words = np.stack([found.verb_token[rows], found.noun_token[rows]])
+            if not len(rows):
+                return Hits(part, rows, rows, rows, rows, found.words(rows))
+            rows = found.in_order(rows if allowed is None else rows.compress(allowed.take(found.sentences(rows))))
+            words = found.words(rows)
         return Hits(part, words.min(axis=0), words.max(axis=0) + 1, part.sentence_of(words[0]), rows, words)
 
     def answer(self, rows: pa.Table, total: int, settings: dict[str, Any], truncated: bool = False) -> Answer:

@@ -123,8 +123,7 @@ def make_search(subcorpus: Subcorpus, request: SearchRequest) -> Search:
 def _text_search(subcorpus: Subcorpus, request: SearchRequest) -> Search:
     text, typed = subcorpus.text, (request.query or request.word or "").strip()
     if request.query and _CQL.search(typed):
-        query, notes = notation.parse(request.query, text.profile)
-        query = query if isinstance(query, Tree) else with_multiwords(query, text)
+        query, notes = _parsed_with_notes(request.query, text)
         return Search(subcorpus, {"cql": typed, "match": request.match}, query, request.match == "longest", notes=notes)
     if not typed:
         raise LightverbError(f"The query is empty. {QUERY_HELP}")
@@ -174,10 +173,18 @@ def word_test(search: Search) -> str:
     return f"({written} | multi{written})" if isinstance(search.query, Either) else written
 
 
+def _parsed_with_notes(written: str, text: Text) -> tuple[Query | Tree, list[str]]:
+    # A word or a pair needs no parser, and importing one takes a twentieth of a command's time.
+    from lightverb.analysis.cql.parser import parse
+
+    query, notes = parse(written, text.profile)
+    return query if isinstance(query, Tree) else with_multiwords(query, text), notes
+
+
 def _parsed(written: str, text: Text) -> Query:
-    query = notation.parse(written, text.profile).query
+    query, _ = _parsed_with_notes(written, text)
     assert not isinstance(query, Tree)
-    return with_multiwords(query, text)
+    return query
 
 
 def _in_phrase(typed: str) -> str:
@@ -262,10 +269,12 @@ def _in_frame(search: Search, frame: str) -> Search:
         markers = text.snapshot.table(text.corpus, "inventory")["marker"].drop_null().unique().to_pylist()
 
     def chosen(hits: Hits) -> Hits:
-        hits, instances = search.refine(hits), instances_of(text, hits.part)
-        is_marked = instances.having({"relation": ["oblique"]}) & ~instances.having({"marker": [None]})
-        is_marked |= instances.having({"marker": markers})
-        return hits.take(np.flatnonzero(is_marked[hits.instance] == (frame != "none")))
+        if not len(hits := search.refine(hits)):
+            return hits
+        instances, rows = instances_of(text, hits.part), hits.instance
+        is_marked = instances.has("relation", ["oblique"], rows) & ~instances.has("marker", [None], rows)
+        is_marked |= instances.has("marker", markers, rows)
+        return hits.take(np.flatnonzero(is_marked == (frame != "none")))
 
     return replace(search, described=search.described | {"frame": frame}, refine=chosen)
 

@@ -31,7 +31,7 @@ def usage_of(search: Search, hits: Hits, feature: Feature) -> pl.Series:
         return pl.Series((np.abs(verb - noun) - 1).clip(0, WIDEST_GAP)).cast(pl.String)
     if feature not in SURROUNDINGS:
         found = instances_of(search.subcorpus.text, hits.part, search.detected)
-        return pl.Series(found.columns[feature].take(hits.instance))
+        return pl.Series(found.take(feature, hits.instance))
     tokens = _modifiers(hits, noun) if feature == "modifier" else _prepositions(hits, verb, noun)
     return pl.Series(hits.part.column("lemma").take(np.maximum(tokens, 0))).set(pl.Series(tokens < 0), NONE)
 

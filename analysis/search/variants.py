@@ -92,13 +92,13 @@ def _are_light(text: Text, verbs: Hits, detected: bool) -> np.ndarray:
         return np.zeros(0, bool)
     found = instances_of(text, verbs.part, detected)
     rows = found.rows_having({"category": LVC_CATEGORIES} if detected else {"relation": LVC_RELATIONS})
-    rows = rows[np.isin(found.verb_token[rows], verbs.start)]
+    rows = rows[np.isin(found.words(rows)[0], verbs.start, kind="table")]
     matched = _matched(found, rows, _inventory(text).filter(_IS_LIGHT).drop_nulls("full_verb"))
-    return np.isin(verbs.start, found.verb_token[rows[matched["hit"].to_numpy()]])
+    return np.isin(verbs.start, found.words(rows[matched["hit"].to_numpy()])[0], kind="table")
 
 
 def _matched(found: Instances, rows: np.ndarray, pairs: pl.DataFrame) -> pl.DataFrame:
-    own = pl.DataFrame({name: found.columns[name].take(rows) for name in (*_KEY, "relation", "number")})
+    own = pl.DataFrame({name: found.take(name, rows) for name in (*_KEY, "relation", "number")})
     listed = pairs.select(*_KEY, "number").with_row_index("pair")
     marker, number = pl.col("marker_listed"), pl.col("number_listed")
     return (
@@ -117,7 +117,7 @@ def verbs_at(text: Text, part: TextPart, tokens: np.ndarray) -> pl.Series:
     syntax = text.profile.syntax
     files = (part.files[view].sha256 for view in ("stored_tokens", "stored_sentences", "pattern_links"))
     links = kept((*files, "particles", *syntax.particle_relations), lambda: _particle_links(part, syntax))
-    words, heads = links[:, np.isin(links[1], tokens)]
+    words, heads = links[:, np.isin(links[1], tokens, kind="table")]
     particles = pl.DataFrame({name: part.column(name).take(words) for name in ("form", "lemma", "pos")})
     form, is_prefix = pl.col("form").str.to_lowercase(), syntax.particles_join == "prefix"
     joined = (

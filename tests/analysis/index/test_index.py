@@ -15,10 +15,10 @@ from lightverb.analysis.cql.edge_letters import edge_bytes, may_match
 from lightverb.analysis.cql.patterns import matching, pattern_fault
 from lightverb.analysis.cql.respelling import AS_STORED, Respelling
 from lightverb.analysis.explore.concordance import ConcordanceRequest, concordance
-from lightverb.analysis.explore.warming import warm_up
 from lightverb.analysis.index.columns import open_column
 from lightverb.analysis.index.indexing import ROLE_COLUMNS, TYPE_COLUMNS, make_index
 from lightverb.analysis.index.text import open_text
+from lightverb.server.warming import warm_up
 from lightverb.warehouse.errors import Damaged
 from lightverb.warehouse.files import integrity
 from lightverb.warehouse.files.array_file import Arrays, MappedArrays
