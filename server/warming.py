@@ -6,7 +6,7 @@ from itertools import product
 from lightverb.analysis.explore.concordance import ConcordanceRequest, concordance
 from lightverb.analysis.index.instances import COLUMNS, instances_of
 from lightverb.analysis.index.sentence_texts import fingerprints
-from lightverb.analysis.index.text import open_text
+from lightverb.analysis.index.text import has_index, open_text
 from lightverb.analysis.lexicon.entries import LexiconRequest, lexicon
 from lightverb.analysis.lexicon.explanation import ExplanationRequest, explain
 from lightverb.analysis.lexicon.verbs import verb_frequencies
@@ -24,7 +24,7 @@ _QUERY = '[word=".*ing" | word="a"] [pos="ADJ"]? [lemma!="a"] | [pos="NUM"] [pos
 
 def warm_up(snapshot: Snapshot) -> None:
     with time_limit(_WARMING_MS):
-        indexed = [name for name, corpus in snapshot.corpora.items() if all(part.index for part in corpus.parts)]
+        indexed = [name for name in snapshot.corpora if has_index(snapshot, name)]
         for step, name in product((_warm_up_searches, _warm_up_lexicon, _warm_up_instances), indexed):
             # A damaged corpus tells whoever asks for it.
             with suppress(LightverbError):

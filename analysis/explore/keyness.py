@@ -8,20 +8,21 @@ from pydantic import Field
 
 from lightverb.analysis.answer import Answer
 from lightverb.analysis.arrays import sorted_union
+from lightverb.analysis.cql.query_tree import AllOf, Not, Test
 from lightverb.analysis.explore.association import Table, conservative_log_ratio
-from lightverb.analysis.explore.frequencies import dispersion
 from lightverb.analysis.explore.ranking import Ranked
 from lightverb.analysis.index.subcorpus import Subcorpus, SubcorpusRequest, Where, open_subcorpus
 from lightverb.analysis.index.units import (
     UNIT_HELP,
     Unit,
-    frequencies_of,
     having_pos,
     is_pair,
     item_columns,
     items_of,
+    tally_of,
 )
 from lightverb.analysis.search.links import item_lines
+from lightverb.analysis.search.tester import Tester
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.snapshot import Snapshot
@@ -56,12 +57,12 @@ def keyness(snapshot: Snapshot, corpus: str, request: KeynessRequest) -> Answer:
             )
         notes = [*focus.notes, *reference.notes, *_unlike(focus, reference, request.unit)]
         sides = [(side, items_of(side.text, request.unit)) for side in (focus, reference)]
-        values, places = sorted_union([items.values for _, items in sides])
+        lists = [items.values for _, items in sides]
+        values, places = (lists[0], [slice(None)] * 2) if other == corpus else sorted_union(lists)
         frequency, documents = np.zeros((2, 2, len(values)), np.int64)
         is_listed = np.zeros(len(values), bool)
         for row, (side, items) in enumerate(sides):
-            frequency[row, places[row]] = frequencies_of(side, items)
-            documents[row, places[row]] = dispersion(side, items)[0]
+            frequency[row, places[row]], documents[row, places[row]] = tally_of(side, items)
         both, n = frequency.sum(axis=0), focus.tokens + reference.tokens
         # An item must pass the floors on the side that it is typical of.
         is_focal = frequency[0] / focus.tokens >= frequency[1] / reference.tokens
@@ -120,11 +121,11 @@ def _scores(table: Table, alpha: float) -> dict[str, np.ndarray]:
 def _unlike(focus: Subcorpus, reference: Subcorpus, unit: Unit) -> list[str]:
     """Annotation that only one side has would pass for a difference of usage. Refused, or else noted."""
 
-    def has(side: Subcorpus, column: Unit) -> bool:
-        items = items_of(side.text, column)
-        seen = items.values.filter(pa.array(frequencies_of(side, items) > 0)).to_pylist()
+    def has(side: Subcorpus, column: str) -> bool:
         # An untagged token is stored as X.
-        return any(value is not None and (column, value) != ("pos", "X") for value in seen)
+        given = Test(column, pattern="(?s).*")
+        known = AllOf((given, Not(Test(column, ("X",))))) if column == "pos" else given
+        return any(side.only(part, Tester(part).passes(known)).any() for part in side.parts())
 
     if unit == "form":
         return []

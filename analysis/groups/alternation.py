@@ -86,7 +86,7 @@ def alternation(snapshot: Snapshot, corpus: str, request: AlternationRequest) ->
             columns = {name: pa.array([word] * cells.groups.height, pa.string()) for name, word in pair.items()}
             columns |= cells.labels() | {"frequency": cells.sums(lvcs), "full_verb_frequency": cells.sums(full_verbs)}
             blocks.append(pa.table(columns | ratios.columns() | variants.lines(cells, narrowed)))
-            tested += [pair | row for row in ratios.tests(len(compared))] if request.test else []
+            tested += [pair | row for row in ratios.tests(len(compared))[0]] if request.test else []
         tests = table_of_tests(tested)
         settings = {"analysis": "alternation", "report": request.report, "each": request.each} | variants.described()
         notes = [*notes_on_tests(tests, SHARE), *variants.notes(is_pooled=not request.each)]

@@ -46,6 +46,6 @@ def breakdown(snapshot: Snapshot, corpus: str, request: BreakdownRequest) -> Ans
             scores, settings["sample"] = figness_columns(searches.all, cells, request.sample, request.seed)
             columns |= scores
         columns |= {"why_null": columns.pop("why_null"), "lines": searches.lines(cells)}
-        tests = table_of_tests(list(ratios.tests()) if request.test else [])
+        tests = table_of_tests(ratios.tests()[0] if request.test else [])
         tables = {"groups": pa.table(columns), "tests": tests}
         return searches.answer(cells, counts, request, tables, settings, notes_on_tests(tests, RATE))

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
+from lightverb.analysis.arrays import distinct
 from lightverb.analysis.groups.cells import Cells, ResampledRequest
 from lightverb.analysis.groups.permutations import Statistic, adjusted, permutation_test
 from lightverb.analysis.publishing.result import decimals
-from lightverb.analysis.resampling import own_generator, resamples
+from lightverb.analysis.resampling import own_generator, resampled_sums
 
 CONFIDENCE = 0.95
 TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
@@ -32,11 +34,16 @@ class Measure(NamedTuple):
 
 
 RATE, SHARE = Measure("per_million", 1e6), Measure("share", 1)
+# The lower bound, the upper one, and why either is missing.
+_Interval = tuple[float | None, float | None, str | None]
 
 
 @dataclass(frozen=True)
 class Ratios:
-    """For each cell: `hits` of `sizes`, which are tokens for a rate and all cases for a share."""
+    """For each cell: `hits` of `sizes`, which are tokens for a rate and all cases for a share.
+
+    `hits` may have a row for each of several items. They share their draws, which are most of the work.
+    """
 
     cells: Cells
     hits: np.ndarray
@@ -44,10 +51,10 @@ class Ratios:
     measure: Measure
     request: ResampledRequest
 
-    def columns(self) -> dict[str, pa.Array]:
+    def columns(self, item: int = 0) -> dict[str, pa.Array]:
         """For each group. `documents` are those that have a size."""
-        hits, sizes = self.cells.sums(self.hits), self.cells.sums(self.sizes)
-        lower, upper, why_null = zip(*self._intervals, strict=True)
+        hits, sizes = self.cells.sums(self._items[item]), self.cells.sums(self.sizes)
+        lower, upper, why_null = zip(*(of_group[item] for of_group in self._intervals), strict=True)
         return {
             self.measure.name: pa.array(self.measure.scale * hits / np.maximum(sizes, 1), mask=sizes == 0),
             "lower": pa.array(lower, pa.float64()),
@@ -56,56 +63,77 @@ class Ratios:
             "why_null": pa.array(why_null, pa.string()),
         }
 
-    def tests(self, among: int = 1) -> Iterator[dict[str, Any]]:
-        """One for each `value_2`, between the values that are known and have two documents. It is `among` so many."""
+    def tests(self, among: int = 1) -> list[list[dict[str, Any]]]:
+        """Each item has one for each `value_2`, between the values that are known and have two documents.
+
+        The item is one `among` so many that are tested.
+        """
         strata: dict[str | None, list[int]] = {}
         for group, (value, *second) in enumerate(self.cells.values):
             strata.setdefault(second[0] if second else None, []).extend([] if value is None else [group])
+        rows: list[list[dict[str, Any]]] = [[] for _ in self._items]
         for second, groups in strata.items():
             label = {"value_2": second} if len(self.cells.names) > 1 else {}
             compared = [group for group in groups if len(self._members[group]) > 1]
-            left_out = {"left_out": len(groups) - len(compared)}
-            yield label | left_out | self._test(compared, second or "", among * len(strata))
+            for own, row in zip(rows, self._test(compared, second or "", among * len(strata)), strict=True):
+                own.append(label | {"left_out": len(groups) - len(compared)} | row)
+        return rows
+
+    @property
+    def _items(self) -> np.ndarray:
+        return np.atleast_2d(self.hits)
 
     @cached_property
     def _members(self) -> list[np.ndarray]:
         return [members[self.sizes[members] > 0] for members in self.cells.members()]
 
     @cached_property
-    def _intervals(self) -> list[tuple[float | None, float | None, str | None]]:
-        return [self._interval(group) for group in range(len(self._members))]
+    def _intervals(self) -> list[list[_Interval]]:
+        """By group and item."""
+        return [list(self._intervals_in(group)) for group in range(len(self._members))]
 
-    def _interval(self, group: int) -> tuple[float | None, float | None, str | None]:
-        """The percentile interval, widened to the score interval; and why a bound is missing."""
-        hits, sizes, scale = self.hits[self._members[group]], self.sizes[self._members[group]], self.measure.scale
-        if len(hits) < 2:
-            return None, None, "One document cannot be resampled." if len(hits) else "It has no cases."
-        if not hits.any():
-            return 0.0, None, "Resampling no hits gives no upper bound."
-        if (hits == sizes).all():
-            return None, scale, "Resampling hits alone gives no lower bound."
-        draws = resamples(len(hits), self.request.resamples, self.cells.generator(group, self.request.seed))
-        ratios = [scale * hits.take(drawn).sum(axis=1) / sizes.take(drawn).sum(axis=1) for drawn in draws]
-        # Alone, the draws of two documents would hold the true value half of the time.
-        bounds = [*np.quantile(np.concatenate(ratios), TAILS), *(scale * score_bounds(hits, sizes))]
-        return float(min(bounds)), float(max(bounds)), None
+    def _intervals_in(self, group: int) -> Iterator[_Interval]:
+        """The percentile interval, widened to the score interval."""
+        items, sizes = self._items[:, self._members[group]], self.sizes[self._members[group]]
+        scale, sums = self.measure.scale, None
+        for item, hits in enumerate(items):
+            if len(hits) < 2:
+                yield None, None, "One document cannot be resampled." if len(hits) else "It has no cases."
+            elif not hits.any():
+                yield 0.0, None, "Resampling no hits gives no upper bound."
+            elif (hits == sizes).all():
+                yield None, scale, "Resampling hits alone gives no lower bound."
+            else:
+                if sums is None:
+                    generator = self.cells.generator(group, self.request.seed)
+                    sums = resampled_sums(np.column_stack([*items, sizes]), self.request.resamples, generator)
+                # Alone, the draws of two documents would hold the true value half of the time.
+                bounds = [*np.quantile(scale * sums[:, item] / sums[:, -1], TAILS), *scale * score_bounds(hits, sizes)]
+                yield float(min(bounds)), float(max(bounds)), None
 
-    def _test(self, groups: Sequence[int], name: str, among: int) -> dict[str, Any]:
+    def _test(self, groups: Sequence[int], name: str, among: int) -> list[dict[str, Any]]:
+        """For each item."""
         members = np.concatenate([np.empty(0, np.int64), *(self._members[group] for group in groups)])
-        hits, sizes, documents = self.hits[members], self.sizes[members], self.cells.document[members]
-        row = {"compared": [self.cells.values[group][0] for group in groups], "documents": len(np.unique(documents))}
+        items, sizes, documents = self._items[:, members], self.sizes[members], self.cells.document[members]
+        compared = [self.cells.values[group][0] for group in groups]
+        row = {"compared": compared, "documents": len(distinct(documents)[0])}
         if len(groups) < 2:
-            return row | {"why_null": "A test needs two groups of two documents or more."}
-        if not hits.any() or (hits == sizes).all():
-            return row | {"why_null": f"{all_or_none(hits)}, so there is nothing to test."}
+            return [row | {"why_null": "A test needs two groups of two documents or more."} for _ in items]
+        rows = [row | {"why_null": f"{all_or_none(hits)}, so there is nothing to test."} for hits in items]
+        varied = np.flatnonzero(items.any(axis=1) & (items != sizes).any(axis=1))
+        if not len(varied):
+            return rows
         lengths = np.array([len(self._members[group]) for group in groups])
         generator, draws = own_generator(self.request.seed, f"test {name.lower()}"), self.request.resamples
-        (statistic,), (p_value,) = permutation_test(spread(hits, sizes, lengths), 1, documents, draws, generator, among)
-        row |= {"statistic": statistic, "p_value": p_value}
-        if len(groups) == 2:
-            ratios = np.add.reduceat(hits, [0, lengths[0]]) / np.add.reduceat(sizes, [0, lengths[0]])
-            row |= _difference(self.measure.scale * ratios, [self._intervals[group][:2] for group in groups])
-        return row
+        statistic = spread(items[varied], sizes, lengths)
+        found = permutation_test(statistic, len(varied), documents, draws, generator, among, apart=True)
+        for item, observed, p_value in zip(varied.tolist(), *found, strict=True):
+            rows[item] = row | {"statistic": observed, "p_value": p_value}
+            if len(groups) == 2:
+                ratios = np.add.reduceat(items[item], [0, lengths[0]]) / np.add.reduceat(sizes, [0, lengths[0]])
+                intervals = [self._intervals[group][item][:2] for group in groups]
+                rows[item] |= _difference(self.measure.scale * ratios, intervals)
+        return rows
 
 
 def score_bounds(hits: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -140,16 +168,26 @@ def spread(hits: np.ndarray, sizes: np.ndarray, lengths: np.ndarray) -> Statisti
 
     A group's variance is that over its documents, but no less than independent cases would have.
     """
-    hits, sizes, starts = hits.astype(np.float64), sizes.astype(np.float64), np.cumsum(lengths) - lengths
-    terms, least = (hits, sizes, hits**2, hits * sizes, sizes**2), case_variance(hits.sum() / sizes.sum())
+    hits, sizes = np.atleast_2d(hits).astype(np.float64), sizes.astype(np.float64)
+    least, starts = case_variance(hits.sum(axis=1) / sizes.sum()), np.cumsum(lengths) - lengths
+    cells = lengths[:, np.newaxis]
 
-    def statistic(orders: np.ndarray, _items: np.ndarray) -> np.ndarray:
-        h, s, hh, hs, ss = (np.add.reduceat(term.take(orders), starts, axis=1) for term in terms)
+    @lru_cache(1)
+    def terms_of(items: bytes) -> np.ndarray:
+        own = hits[np.frombuffer(items, np.int64)]
+        return np.column_stack([sizes, sizes**2, *own, *own**2, *own * sizes])
+
+    def statistic(orders: np.ndarray, items: np.ndarray) -> np.ndarray:
+        # A row for each order and group, which picks its cells. One product then gives all sums in one pass.
+        bounds = np.append(np.arange(0, orders.size, len(sizes))[:, np.newaxis] + starts, orders.size)
+        picks = csr_array((np.ones(orders.size), orders.ravel(), bounds), (len(bounds) - 1, len(sizes)))
+        sums = (picks @ terms_of(items.tobytes())).reshape(len(orders), len(lengths), -1)
+        s, ss, (h, hh, hs) = sums[..., :1], sums[..., 1:2], np.split(sums[..., 2:], 3, axis=2)
         ratio = h / s
-        between_documents = lengths / (lengths - 1) * (hh - 2 * ratio * hs + ratio**2 * ss) / s**2
-        weight = 1 / np.maximum(between_documents, least / s)
+        between_documents = cells / (cells - 1) * (hh - 2 * ratio * hs + ratio**2 * ss) / s**2
+        weight = 1 / np.maximum(between_documents, least[items] / s)
         mean = (weight * ratio).sum(axis=1, keepdims=True) / weight.sum(axis=1, keepdims=True)
-        return (weight * (ratio - mean) ** 2).sum(axis=1)[np.newaxis]
+        return (weight * (ratio - mean) ** 2).sum(axis=1).T
 
     return statistic
 

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from lightverb.analysis.resampling import block_sizes
+from lightverb.analysis.resampling import block_sizes, in_cache
 
 ALPHA = 0.05
 _MOST_DRAWS = 8000
@@ -29,10 +29,13 @@ def shuffles(documents: np.ndarray, count: int, generator: np.random.Generator, 
     whole = np.flatnonzero(cells[document] == 1)
     divided = np.flatnonzero(cells[document] > 1)
     divided = divided[np.argsort(document[divided], kind="stable")]
+    places = np.argsort(np.concatenate([whole, divided]))
     for rows in block_sizes(count, max(len(documents), width)):
-        orders = np.empty((rows, len(documents)), np.int64)
-        orders[:, whole] = generator.permuted(np.tile(whole, (rows, 1)), axis=1)
-        orders[:, divided] = divided[np.argsort(document[divided] + generator.random((rows, len(divided))), axis=1)]
+        orders = np.tile(whole, (rows, 1))
+        generator.permuted(orders, axis=1, out=orders)
+        if len(divided):
+            own = divided[np.argsort(document[divided] + generator.random((rows, len(divided))), axis=1)]
+            orders = np.hstack([orders, own]).take(places, axis=1)
         yield orders
 
 
@@ -44,11 +47,13 @@ def permutation_test(
     generator: np.random.Generator,
     tests: int,
     is_z: bool = False,
+    apart: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each item's statistic, and the share of orders that make it as large.
 
     Among many `tests`, a p-value must be very small to count. So the draws are doubled for the items that may have one.
     Where even the most draws are too few, a statistic that `is_z` and exceeds them all gets a normal tail.
+    Items that are `apart` only share their draws: each has the p-value that it would have alone.
     """
     undecided = np.arange(items)
     observed = statistic(np.arange(len(documents))[np.newaxis], undecided)[:, 0]
@@ -56,16 +61,18 @@ def permutation_test(
     while len(undecided):
         count = max(draws, done)
         least = np.abs(observed[undecided, np.newaxis]) * (1 - _TOLERANCE) - _TOLERANCE
-        for orders in shuffles(documents, count, generator, len(undecided)):
+        blocks = shuffles(documents, count, generator, 1 if apart else len(undecided))
+        # Each item's counts are read once for a piece, so many items take more draws at a time.
+        for orders in in_cache(blocks, len(undecided)):
             drawn = np.abs(statistic(orders, undecided))
             extreme[undecided] += (drawn >= least).sum(axis=1)
             largest[undecided] = np.maximum(largest[undecided], drawn.max(axis=1))
         done += count
         p_values[undecided] = (extreme[undecided] + 1) / (done + 1)
         # Even if all of these passed the correction, none could have more extreme draws than this.
-        allowed = done * ALPHA * len(undecided) / tests
+        allowed = done * ALPHA * (1 if apart else len(undecided)) / tests
         undecided = undecided[extreme[undecided] < min(_ENOUGH_EXTREME, _BY_CHANCE * (1 + allowed))]
-        if done * len(undecided) >= _MARGIN * tests / ALPHA:
+        if done * (1 if apart else len(undecided)) >= _MARGIN * tests / ALPHA:
             break
         if done >= _MOST_DRAWS:
             for item in undecided[extreme[undecided] == 0] if is_z else ():

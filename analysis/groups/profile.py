@@ -1,5 +1,8 @@
 """How a pair, a verb or the detected LVCs are used, in each group. It serves `profile_with`."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 import numpy as np
 import polars as pl
 import pyarrow as pa
@@ -18,6 +21,9 @@ from lightverb.warehouse.snapshot import Snapshot
 
 # These have an open list of values, of which the most frequent are given.
 _WORDS = ("modifier", "preposition")
+_ITEMS_AT_ONCE = 32
+
+_Item = tuple[Feature, str]
 
 
 class ProfileRequest(ComparedRequest, PatternRequest):
@@ -34,17 +40,22 @@ def profile(snapshot: Snapshot, corpus: str, request: ProfileRequest) -> Answer:
         subcorpora = open_subcorpora(snapshot, corpus, request.where, request.beside)
         searches, cells = Searches(subcorpora, request.search_parameters()), open_cells(subcorpora, request)
         uses = _uses(searches, cells, features)
-        items = [(feature, item) for feature in features for item in _listed(uses, feature, request.limit)]
+        items: list[_Item] = [(feature, item) for feature in features for item in _listed(uses, feature, request.limit)]
         blocks, tested = [], []
         # With no hits, one block gives the columns.
-        for feature, item in items or [(features[0], "")]:
-            counts = _counts(uses.filter(pl.col(feature) == item), cells)
-            known = _counts(uses.drop_nulls(feature), cells)
-            ratios, named = Ratios(cells, counts, known, SHARE, request), {"feature": feature, "item": item}
-            columns = {name: pa.array([text] * cells.groups.height) for name, text in named.items()} | cells.labels()
-            columns |= {"frequency": cells.sums(counts), "cases": cells.sums(known)} | ratios.columns()
-            blocks.append(pa.table(columns | {"lines": searches.lines(cells, {feature: item})}))
-            tested += [named | row for row in ratios.tests(len(items))] if request.test and items else []
+        for known, own in _sharing_draws(uses, items or [(features[0], "")]):
+            cases = _counts(known, cells)
+            counts = np.array([_counts(known.filter(pl.col(feature) == item), cells) for feature, item in own])
+            ratios = Ratios(cells, counts, cases, SHARE, request)
+            names = [{"feature": feature, "item": item} for feature, item in own]
+            for place, named in enumerate(names):
+                columns = {name: pa.array([text] * cells.groups.height) for name, text in named.items()}
+                columns |= cells.labels() | {"frequency": cells.sums(counts[place]), "cases": cells.sums(cases)}
+                lines = searches.lines(cells, dict([own[place]]))
+                blocks.append(pa.table(columns | ratios.columns(place) | {"lines": lines}))
+            if request.test and items:
+                of_items = zip(names, ratios.tests(len(items)), strict=True)
+                tested += [named | row for named, rows in of_items for row in rows]
         tests, rows = table_of_tests(tested), pa.concat_tables(blocks).combine_chunks()
         notes = notes_on_tests(tests, SHARE)
         if "voice" in features and (unknown := uses["voice"].null_count()):
@@ -62,6 +73,13 @@ def _uses(searches: Searches, cells: Cells, features: list[Feature]) -> pl.DataF
             usage = {feature: usage_of(search, hits, feature) for feature in features}
             found.append(pl.DataFrame({"cell": cells.cells_of(side, hits.in_corpus), **usage}))
     return pl.concat(found)
+
+
+def _sharing_draws(uses: pl.DataFrame, items: list[_Item]) -> Iterator[tuple[pl.DataFrame, list[_Item]]]:
+    """Runs of items that are known in the same uses, each with those uses."""
+    for partly_known, run in groupby(items, lambda item: item[0] if uses[item[0]].has_nulls() else None):
+        known, own = uses.drop_nulls(partly_known) if partly_known else uses, list(run)
+        yield from ((known, own[start : start + _ITEMS_AT_ONCE]) for start in range(0, len(own), _ITEMS_AT_ONCE))
 
 
 def _listed(uses: pl.DataFrame, feature: Feature, limit: int) -> list[str]:

@@ -1,5 +1,6 @@
 """A straight line through the log of a rate or the log odds of a share, and a test that it is not level."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -71,14 +72,22 @@ def leaning(counts: csr_array, sizes: np.ndarray, times: np.ndarray) -> Statisti
     counts, sizes = csr_array(counts, dtype=np.float64), sizes.astype(np.float64)
     pooled = (counts.sum(axis=1) / sizes.sum())[:, np.newaxis]
     # The squared residuals, less what they would be with no hits, so that they stay sparse.
-    squares = csr_array(counts * counts - 2 * counts * pooled * sizes)
+    expected = np.repeat(pooled, np.diff(counts.indptr)) * sizes.take(counts.indices)
+    squares = csr_array((counts.data * (counts.data - 2 * expected), counts.indices, counts.indptr), counts.shape)
+
+    @lru_cache(1)
+    def rows_of(items: bytes) -> tuple[csr_array, csr_array]:
+        rows = np.frombuffer(items, np.int64)
+        return (counts, squares) if len(rows) == len(pooled) else (counts[rows], squares[rows])
 
     def statistic(orders: np.ndarray, items: np.ndarray) -> np.ndarray:
         placed = times.take(orders.T)
         placed -= sizes @ placed / sizes.sum()
-        squared, own = placed**2, pooled[items]
-        between_cells = squares[items] @ squared + own**2 * (sizes**2 @ squared)
-        return counts[items] @ placed / np.sqrt(np.maximum(between_cells, case_variance(own) * (sizes @ squared)))
+        squared, own, (own_counts, own_squares) = placed**2, pooled[items], rows_of(items.tobytes())
+        variance = own_squares @ squared
+        variance += own**2 * (sizes**2 @ squared)
+        np.maximum(variance, case_variance(own) * (sizes @ squared), out=variance)
+        return own_counts @ placed / np.sqrt(variance, out=variance)
 
     return statistic
 

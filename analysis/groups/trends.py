@@ -8,6 +8,7 @@ from pydantic import Field
 from scipy.sparse import csr_array
 
 from lightverb.analysis.answer import Answer
+from lightverb.analysis.arrays import distinct
 from lightverb.analysis.explore.ranking import Ranked
 from lightverb.analysis.groups.cells import Cells, Side
 from lightverb.analysis.groups.comparison import CONFIDENCE, RATE
@@ -15,8 +16,8 @@ from lightverb.analysis.groups.divisions import by_field
 from lightverb.analysis.groups.permutations import ALPHA, adjusted, permutation_test
 from lightverb.analysis.groups.slopes import SLOPE_COLUMNS, SPAN, fit_line, leaning
 from lightverb.analysis.groups.trend import TEST_COLUMNS, OverRequest, slope_columns, times_of
-from lightverb.analysis.index.subcorpus import SubcorpusRequest, open_subcorpus
-from lightverb.analysis.index.units import UNIT_HELP, Unit, having_pos, item_columns, items_of, occurrences
+from lightverb.analysis.index.subcorpus import Subcorpus, SubcorpusRequest, open_subcorpus
+from lightverb.analysis.index.units import UNIT_HELP, Items, Unit, having_pos, item_columns, items_of, occurrences
 from lightverb.analysis.resampling import own_generator
 from lightverb.analysis.search.links import item_lines
 from lightverb.warehouse.deadline import check_time, time_limit
@@ -38,9 +39,7 @@ def trends(snapshot: Snapshot, corpus: str, request: TrendsRequest) -> Answer:
         items = items_of(subcorpus.text, request.unit)
         times = times_of(cells, notes)
         timed = np.flatnonzero(~np.isnan(times))
-        counts = csr_array((len(items), len(cells)), dtype=np.int64)
-        for places in occurrences(subcorpus, items, cells.cells_of(0, np.arange(len(subcorpus.has)))):
-            counts += csr_array((np.ones(len(places[0]), np.int64), places), counts.shape)
+        counts = _counts(subcorpus, items, cells)
         counts, sizes, times, documents = counts[:, timed], cells.tokens[timed], times[timed], cells.document[timed]
         to_documents = csr_array((np.ones(len(timed)), (np.arange(len(timed)), documents)))
         frequency, spread = counts.sum(axis=1), (counts @ to_documents > 0).sum(axis=1)
@@ -82,3 +81,10 @@ def trends(snapshot: Snapshot, corpus: str, request: TrendsRequest) -> Answer:
         )
         settings = subcorpus.described() | settings | found
         return Answer(snapshot.id, pa.table(columns), settings, notes=[*subcorpus.notes, *notes])
+
+
+def _counts(subcorpus: Subcorpus, items: Items, cells: Cells) -> csr_array:
+    """A row for each item, and a column for each cell."""
+    found = occurrences(subcorpus, items, cells.cells_of(0, np.arange(len(subcorpus.has))))
+    keys, counts = zip(*(distinct(item.astype(np.int64) * len(cells) + cell) for item, cell in found), strict=True)
+    return csr_array((np.concatenate(counts), np.divmod(np.concatenate(keys), len(cells))), (len(items), len(cells)))

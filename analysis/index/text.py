@@ -38,8 +38,7 @@ class TextPart:
     def __init__(self, root: Path, part: Part, number: int = 0, first_sentence: int = 0) -> None:
         self._root, self._part, self.number = root, part, number
         self.files = {file.view: file for file in (*part.inputs, *part.derived, part.mentions) if file}
-        is_indexed = part.index and part.index.recipe == index_recipe(part)
-        self._mapped = MappedArrays(root, part.index) if part.index and is_indexed else None
+        self._mapped = MappedArrays(root, part.index) if part.index and _is_indexed(part) else None
         self.tokens = int(self.starts[-1])
         self._columns: dict[str, Column] = {}
         # Its stretch of the arrays that have an entry for every sentence of the corpus.
@@ -198,6 +197,16 @@ def _read_documents(snapshot: Snapshot, corpus: str) -> pa.Table:
     keys = pl.DataFrame(held.drop_columns("metadata")).with_row_index()
     keys = keys.sort("source", "path", "name", "document", nulls_last=True, maintain_order=True)
     return held.take(arrow_array(keys["index"].filter(keys["document"].is_first_distinct()).to_numpy()))
+
+
+def has_index(snapshot: Snapshot, corpus: str) -> bool:
+    """Whether it has text, and all of that has a stored index that this release reads."""
+    parts = snapshot.corpus(corpus).text_parts
+    return snapshot.once(("has index", corpus), lambda: bool(parts) and all(map(_is_indexed, parts)))
+
+
+def _is_indexed(part: Part) -> bool:
+    return bool(part.index and part.index.recipe == index_recipe(part))
 
 
 def open_text(snapshot: Snapshot, corpus: str) -> Text:

@@ -69,7 +69,8 @@ def occurrences(subcorpus: Subcorpus, items: Items, of_sentence: np.ndarray | No
             sentences = found.sentences(_counted(subcorpus, part, items.unit))
             yield numbers, of_sentence[part.sentences][sentences]
         else:
-            yield numbers, subcorpus.only(part, part.for_each_token(of_sentence))
+            lengths = np.diff(part.starts) * subcorpus.has[part.sentences]
+            yield numbers, of_sentence[part.sentences].repeat(lengths)
 
 
 def frequencies_of(subcorpus: Subcorpus, items: Items) -> np.ndarray:
@@ -108,6 +109,12 @@ def tally(text: Text, size: int, found: Iterable[Occurrences]) -> tuple[np.ndarr
         np.add.at(frequency, numbers, counts)
         np.add.at(documents, numbers, 1)
     return frequency, documents
+
+
+def tally_of(subcorpus: Subcorpus, items: Items) -> np.ndarray:
+    """Two rows: the `tally` of a whole subcorpus."""
+    key = subcorpus.text.key, "tally", subcorpus.where, items.unit
+    return kept(key, lambda: np.stack(tally(subcorpus.text, len(items), occurrences(subcorpus, items))))
 
 
 def is_pair(unit: Unit) -> bool:

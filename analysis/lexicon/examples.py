@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from lightverb.analysis.index.instances import PATTERN, SEPARATOR, pos_patterns
-from lightverb.analysis.index.text import open_text
+from lightverb.analysis.index.text import has_index, open_text
 from lightverb.analysis.lexicon.example_search import KEY, PAIR, SENTENCE, search_examples
 from lightverb.analysis.measures.counting import is_stored, rows_where, select
 from lightverb.analysis.words import SortedStrings
@@ -61,13 +61,12 @@ class Examples:
         return asked.join(ordered, KEY, nulls_equal=True, maintain_order="left_right").drop("place")
 
     def _searched(self, asked: pl.DataFrame, most: int) -> pl.DataFrame:
-        snapshot, corpus = self._snapshot, self._snapshot.corpus(self._corpus)
-        is_indexed = corpus.has_tokens and all(part.index for part in corpus.parts if part.table is None)
-        is_whole = is_stored(snapshot, self._corpus, "pattern_counts")
-        if is_indexed and is_whole and asked.height * most <= _MOST_LOOKED_UP:
-            return search_examples(open_text(snapshot, self._corpus), asked, most)
-        asked = asked.select(pl.lit(self._corpus).alias("corpus"), pl.all())
-        return select(snapshot, self._corpus, "example_sentences", {"most": most}, asked)
+        snapshot, corpus = self._snapshot, self._corpus
+        is_whole = is_stored(snapshot, corpus, "pattern_counts")
+        if is_whole and asked.height * most <= _MOST_LOOKED_UP and has_index(snapshot, corpus):
+            return search_examples(open_text(snapshot, corpus), asked, most)
+        asked = asked.select(pl.lit(corpus).alias("corpus"), pl.all())
+        return select(snapshot, corpus, "example_sentences", {"most": most}, asked)
 
 
 def pattern_name() -> pl.Expr:

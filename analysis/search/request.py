@@ -47,10 +47,18 @@ class PairRequest(SubcorpusRequest):
     verb: Wording | None = Field(default=None, description="Find verb-noun instances with this verb.")
     noun: Wording | None = Field(default=None, description="Find verb-noun instances with this noun.")
     detected: bool = Field(default=False, description="Find the LVCs that the detector found, not instances.")
-    category: list[Category] = Field(default=[], description="Of detected LVCs; by default all but VID.")
-    min_confidence: float | None = Field(default=None, ge=0, le=1, description="Of detected LVCs.")
-    relation: list[Relation] = Field(default=[], description="Of instances; by default those that measures count.")
-    marker: str | None = Field(default=None, max_length=200, description="Of instances: an adposition, case or none.")
+    category: list[Category] = Field(
+        default=[], description="Only detected LVCs of this category; by default all but VID."
+    )
+    min_confidence: float | None = Field(
+        default=None, ge=0, le=1, description="The lowest confidence of a detected LVC."
+    )
+    relation: list[Relation] = Field(
+        default=[], description="Only instances in this relation; by default those that measures count."
+    )
+    marker: str | None = Field(
+        default=None, max_length=200, description="Only instances with this adposition or case, or none."
+    )
 
     @model_validator(mode="after")
     def _of_the_detector(self) -> Self:
@@ -65,14 +73,21 @@ class PairRequest(SubcorpusRequest):
 
 class PatternRequest(PairRequest):
     basic: bool = Field(default=False, description="Find the instances of the basic verbs.")
-    voice: list[Voice] = Field(default=[], description="Only such instances.")
-    determiner: list[Determiner] = Field(default=[], description="Only such instances.")
-    number: list[Number] = Field(default=[], description="Only such instances.")
-    pattern_set: Literal["pos", "neg"] | None = Field(default=None, description="Only such instances.")
-    modifier: Wording | None = Field(default=None, description="Of instances: the noun's nearest modifier, or none.")
-    preposition: Wording | None = Field(default=None, description="Of instances: that of the complement, or none.")
+    voice: list[Voice] = Field(default=[], description="Only instances with this voice.")
+    determiner: list[Determiner] = Field(default=[], description="Only instances with this determiner.")
+    number: list[Number] = Field(default=[], description="Only instances with this number.")
+    pattern_set: Literal["pos", "neg"] | None = Field(default=None, description="Only instances in this pattern set.")
+    modifier: Wording | None = Field(
+        default=None, description="Only instances whose noun has this nearest modifier, or none."
+    )
+    preposition: Wording | None = Field(
+        default=None, description="Only instances whose complement has this preposition, or none."
+    )
     gap: int | None = Field(
-        default=None, ge=0, le=WIDEST_GAP, description="Of instances: the tokens between the words; 5 is five or more."
+        default=None,
+        ge=0,
+        le=WIDEST_GAP,
+        description="Only instances with so many tokens between the words; 5 is five or more.",
     )
     frame: str | None = Field(
         default=None, min_length=1, max_length=200, description="A lexicon entry's instances: its marker, or none."
@@ -83,7 +98,9 @@ class PatternRequest(PairRequest):
 class SearchRequest(PatternRequest):
     query: Wording | None = Field(default=None, description=QUERY_HELP)
     word: Wording | None = Field(default=None, description=f"One word, never read as CQL. {WORD_HELP}")
-    match: Literal["shortest", "longest"] = Field(default="shortest", description="Which CQL match a start has.")
+    match: Literal["shortest", "longest"] = Field(
+        default="shortest", description="Whether CQL takes the shortest or the longest match from each token."
+    )
     variant: Variant | None = Field(
         default=None, description="Find one side of an alternation: the LVCs that have a full verb, or those verbs."
     )

@@ -1,5 +1,6 @@
 """How each verb-noun hit is used: its pattern and its surroundings. It serves `uses_with`."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal, get_args
@@ -7,7 +8,6 @@ from typing import Literal, get_args
 import numpy as np
 import polars as pl
 
-from lightverb.analysis.cql.patterns import matching
 from lightverb.analysis.index.instances import instances_of
 from lightverb.analysis.index.text import TextPart
 from lightverb.analysis.search.hits import Hits, Search
@@ -57,7 +57,8 @@ def with_usage(search: Search, typed: Mapping[str, object], is_exact: bool) -> S
 def _has(part: TextPart, name: str, pattern: str, tokens: np.ndarray) -> np.ndarray:
     """Whether each token's value of a column with few values matches."""
     column = part.column(name)
-    return column.having(np.flatnonzero(matching(column.values, pattern, ignore_case=False)), tokens)
+    values = enumerate(column.values.to_pylist()[:-1])
+    return column.having(np.array([code for code, value in values if re.fullmatch(pattern, value)], np.int64), tokens)
 
 
 def _modifiers(hits: Hits, noun: np.ndarray) -> np.ndarray:
