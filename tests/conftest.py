@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 from labelled import trained
-from support import SAMPLE, ingest
+from support import SAMPLE, ingest, unscored
 
 from lightverb.analysis.detector.model_file import save_model
 from lightverb.server.app import create_app
@@ -15,6 +15,14 @@ from lightverb.warehouse.store import Warehouse
 def pytest_collection_finish():
     """Each full collection would else look at every object of every library that the tests import."""
     gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_waiting_for_the_disk():
+    """Only a power cut would show the difference. Commands in processes of their own still wait."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda _descriptor: None)
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -69,6 +77,13 @@ def ewt(built, shared):
 @pytest.fixture(scope="session")
 def gum(built, shared):
     return built("gum", shared / "data/gum")
+
+
+@pytest.fixture
+def no_scores():
+    """For a test of what is read and counted, whichever way it ingests."""
+    with unscored():
+        yield
 
 
 @pytest.fixture

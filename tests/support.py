@@ -125,10 +125,10 @@ def serving(warehouse, log, *arguments):
 
 
 def until(condition, log=None):
-    for _ in range(1200):
+    for _ in range(2400):
         if found := condition():
             return found
-        time.sleep(0.1)
+        time.sleep(0.05)
     return pytest.fail(log.read_text() if log else "It never happened.")
 
 

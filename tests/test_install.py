@@ -14,6 +14,8 @@ import pytest
 import support
 from support import ROOT, SAMPLE, fetch, run, serving
 
+OFFLINE = ["--no-deps", "--no-build-isolation"]
+
 
 def pip(*arguments):
     subprocess.run([sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", *arguments], check=True)
@@ -48,21 +50,30 @@ def follow_the_tutorial(shared, folder):
     assert (folder / "take-care.pdf").read_bytes().startswith(b"%PDF")
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_copy_serves_and_follows_the_tutorial(tmp_path, monkeypatch, request, origin):
+def install(wanted, folder):
+    """Gives the new environment's site-packages."""
+    venv.create(folder, symlinks=True)
+    packages = next(folder.glob("lib/*/site-packages"))
+    # The dependencies are borrowed. A path in a .pth file brings in no editable install.
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    pip("--python", folder / "bin/python", "install", *OFFLINE, "--ignore-installed", "--no-compile", wanted)
+    return packages
+
+
+def contents(packages):
+    """Of the package's files, and of those that name its commands and dependencies."""
+    files = [*packages.glob("lightverb/**/*"), *packages.glob("*/entry_points.txt"), *packages.glob("*/METADATA")]
+    return {path.relative_to(packages): path.read_bytes() for path in files if path.is_file()}
+
+
+def test_a_copy_installed_from_a_wheel_or_git_serves_and_follows_the_tutorial(tmp_path, monkeypatch, request):
     if not (ROOT / ".git").exists():
         pytest.skip("this is not a git checkout")
     monkeypatch.chdir(tmp_path)
-    venv.create("env", symlinks=True)
-    packages = next(tmp_path.glob("env/lib/*/site-packages"))
-    # The dependencies are borrowed. A path in a .pth file brings in no editable install.
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    offline = ["--no-deps", "--no-build-isolation"]
-    wanted = f"git+{repository(tmp_path / 'clone').as_uri()}"
-    if origin == "wheel":
-        pip("wheel", *offline, "./clone")
-        wanted = next(tmp_path.glob("*.whl"))
-    pip("--python", "env/bin/python", "install", *offline, "--ignore-installed", wanted)
+    from_git = install(f"git+{repository(tmp_path / 'clone').as_uri()}", tmp_path / "other")
+    pip("wheel", *OFFLINE, "./clone")
+    packages = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
+    assert contents(packages) == contents(from_git)
 
     assert {path.name.split("-")[0] for path in packages.iterdir()} == {"lightverb", "borrowed.pth"}
     listed = subprocess.run(

@@ -3,7 +3,7 @@ import random
 import shutil
 
 import pytest
-from support import SMALL_SPACES, conllu, ingest, query, random_document, results, write
+from support import SMALL_SPACES, conllu, ingest, ingest_unscored, query, random_document, results, write
 
 from lightverb.ingest import jobs
 from lightverb.ingest.parts import files as parts
@@ -77,44 +77,44 @@ def test_no_file_is_counted_twice(tmp_path, warehouse):
     a, b = (write(folder / f"{name}.conllu", random_document(ord(name))) for name in "ab")
     (folder / "link.conllu").symlink_to(a)
     (folder / "loop").symlink_to(folder)
-    ingest(warehouse, a)
-    ingest(warehouse, [folder, b])
+    ingest_unscored(warehouse, a)
+    ingest_unscored(warehouse, [folder, b])
     assert query(warehouse, PATHS) == [("texts", "a.conllu"), ("texts", "b.conllu")]
     moved = folder.rename(tmp_path / "moved")
     for link in ("link.conllu", "loop"):
         (moved / link).unlink()
     write(moved / "c.conllu", random_document(3))
-    assert ingest(warehouse, moved).documents == 3
+    assert ingest_unscored(warehouse, moved).documents == 3
 
 
 def test_a_shells_star_is_read_as_a_folder_is(tmp_path, warehouse):
     files = [write(tmp_path / f"texts/{n}.conllu", random_document(n)) for n in range(12)]
     files += [write(tmp_path / "texts/bad.conllu", BROKEN), write(tmp_path / "texts/README.md", "About it.")]
-    report = ingest(warehouse, files, skip_bad=True, read={"where": {"genre": "news"}})
+    report = ingest_unscored(warehouse, files, skip_bad=True, read={"where": {"genre": "news"}})
     assert report.documents == sum("genre = news" in file.read_text() for file in files) < 12
     assert [entry.path for entry in report.set_aside] == ["bad.conllu", "README.md"]
     files[0].unlink()
-    assert "0.conllu no longer exists" in "\n".join(ingest(warehouse, files[1:12]).lines())
+    assert "0.conllu no longer exists" in "\n".join(ingest_unscored(warehouse, files[1:12]).lines())
 
 
 def test_naming_a_file_of_a_source_leaves_its_other_files_alone(tmp_path, warehouse):
     a, b = (write(tmp_path / f"texts/{name}.conllu", random_document(ord(name))) for name in "ab")
-    ingest(warehouse, a.parent)
+    ingest_unscored(warehouse, a.parent)
     b.unlink()
-    assert ingest(warehouse, write(a, random_document(1, 2))).sentences == 10
+    assert ingest_unscored(warehouse, write(a, random_document(1, 2))).sentences == 10
 
 
 def test_a_bad_line_stops_the_ingest_and_the_last_snapshot_stays(tmp_path, warehouse):
     folder = write(tmp_path / "texts/good.conllu", random_document(1)).parent
-    before = ingest(warehouse, folder)
+    before = ingest_unscored(warehouse, folder)
     files = sorted(warehouse.root.glob("data/**/*"))
     write(folder / "bad.conllu", BROKEN)
     write(folder / "more.conllu", random_document(2))
     with pytest.raises(BadFile, match=r"bad\.conllu, line 3: expected 10 fields separated by tabs, found 3"):
-        ingest(warehouse, folder)
+        ingest_unscored(warehouse, folder)
     assert (warehouse.snapshot().id, sorted(warehouse.root.glob("data/**/*"))) == (before.snapshot, files)
 
-    report = ingest(warehouse, folder, skip_bad=True)
+    report = ingest_unscored(warehouse, folder, skip_bad=True)
     assert report.sentences == 16 and "bad bad.conllu: line 3: expected 10" in "\n".join(report.lines())
     assert query(warehouse, "SELECT path, status FROM skipped_files") == [("bad.conllu", "bad")]
     assert query(warehouse, "SELECT status, files_bad FROM runs") == [
@@ -123,7 +123,7 @@ def test_a_bad_line_stops_the_ingest_and_the_last_snapshot_stays(tmp_path, wareh
         ("published", 0),
     ]
     with pytest.raises(BadFile):
-        ingest(warehouse, folder)
+        ingest_unscored(warehouse, folder)
 
 
 def test_a_file_that_goes_bad_after_its_first_cut_leaves_no_rows(tmp_path, warehouse, monkeypatch):
@@ -132,7 +132,7 @@ def test_a_file_that_goes_bad_after_its_first_cut_leaves_no_rows(tmp_path, wareh
     write(tmp_path / "texts/long.conllu", random_document(1, 100) + BROKEN)
     write(tmp_path / "texts/good.conllu", random_document(2))
     (tmp_path / "texts/latin.conllu").write_bytes(random_document(3, 100).encode() + b"\xe9\n")
-    assert ingest(warehouse, tmp_path / "texts", skip_bad=True).sentences == 8
+    assert ingest_unscored(warehouse, tmp_path / "texts", skip_bad=True).sentences == 8
     assert query(warehouse, "SELECT count(*) FROM skipped_files WHERE status = 'bad'") == [(2,)]
 
 
@@ -181,10 +181,10 @@ def test_a_source_keeps_its_options_and_a_corpus_its_language(tmp_path, warehous
     source = tmp_path / "a.conllu"
     source.write_bytes(conllu("Tűz/tűz/NOUN").encode("iso-8859-2"))
     with pytest.raises(BadFile, match=r"line 1.*--encoding"):
-        ingest(warehouse, source)
-    ingest(warehouse, source, read={"encoding": "latin2"}, language="Hungarian")
+        ingest_unscored(warehouse, source)
+    ingest_unscored(warehouse, source, read={"encoding": "latin2"}, language="Hungarian")
     source.write_bytes(conllu("Víz/víz/NOUN").encode("iso-8859-2"))
-    ingest(warehouse, source)
+    ingest_unscored(warehouse, source)
     assert query(warehouse, "SELECT language, lemma FROM corpora, tokens") == [("hu", "víz")]
 
 
@@ -232,10 +232,10 @@ def test_duplicates_are_counted_and_dropped_and_come_back(tmp_path, warehouse):
         ("drop-documents", (2, 5, 0, 2)),
         ("drop-sentences", (2, 3, 0, 0)),
     ):
-        report = ingest(warehouse, tmp_path / "texts", duplicates=setting)
+        report = ingest_unscored(warehouse, tmp_path / "texts", duplicates=setting)
         assert query(warehouse, sizes) == [expected]
     assert "Duplicates dropped: 1 documents, 4 sentences." in report.lines()
-    assert not ingest(warehouse, tmp_path / "texts").changed
+    assert not ingest_unscored(warehouse, tmp_path / "texts").changed
     (tmp_path / "texts/1.conllu").unlink()
-    assert ingest(warehouse, tmp_path / "texts", options=RunOptions(jobs=1, allow_shrink=True)).files.read == 0
+    assert ingest_unscored(warehouse, tmp_path / "texts", options=RunOptions(jobs=1, allow_shrink=True)).files.read == 0
     assert query(warehouse, "SELECT path, tokens FROM documents ORDER BY path") == [("2.conllu", 3), ("3.conllu", 1)]

@@ -1,10 +1,17 @@
-"""Every real corpus ingests, with as many tokens as a count that shares no code with the readers."""
+"""Every real corpus ingests and is searched. Its tokens are counted here by code that no reader shares."""
 
 import gzip
 import re
 
 import pytest
+from exploring import ask, assert_lines_give_counts
 from support import query
+
+from lightverb.analysis.explore.collocates import collocates
+from lightverb.analysis.explore.frequencies import frequencies
+from lightverb.analysis.explore.keyness import keyness
+from lightverb.analysis.explore.sketch import sketch
+from lightverb.analysis.groups.breakdown import breakdown
 
 ROW = r"(?m)^\d+\t"
 TAB_LINE = r"(?m)^[^\t\n]+\t"
@@ -52,3 +59,25 @@ def test_tokens_are_all_there(shared, built, name):
     warehouse = built(name, path, **options)
     assert query(warehouse, "SELECT count(*) FROM tokens") == [(expected,)]
     assert query(warehouse, "SELECT count(*) FROM source_files WHERE status = 'read'") == [(len(files),)]
+
+
+@pytest.mark.parametrize(
+    ("corpus", "verb", "field"),
+    [("ewt", "take", "path~.*(email|weblog).*"), ("eltec", "take", "year<1870"), ("ud-fa", "کردن", "path~.*dev.*")],
+)
+def test_lines_give_the_counts(built, shared, corpus, verb, field):
+    place, _, _, options = CORPORA[corpus]
+    source = built(corpus, shared / "data" / place, **options)
+    asked = [
+        (collocates, {"word": verb, "limit": 20}),
+        (collocates, {"verb": verb, "unit": "lemma", "limit": 10, "where": [field]}),
+        (breakdown, {"verb": verb, "group": [f"some:{field}", "others"], "test": False}),
+        *((frequencies, {"unit": unit, "limit": 25, "offset": 10}) for unit in ("word", "lemma", "form", "lvc")),
+        *([] if corpus == "eltec" else [(sketch, {"word": verb, "limit": 5})]),
+    ]
+    for operation, given in asked:
+        assert_lines_give_counts(source, ask(operation, source, corpus, **given)[0], corpus=corpus)
+    for side in ("focus", "reference"):
+        rows, _ = ask(keyness, source, corpus, where=[field], unit="lemma", typical_of=side, limit=10)
+        assert_lines_give_counts(source, rows, corpus=corpus)
+        assert_lines_give_counts(source, rows, "reference_frequency", "reference_lines", corpus)

@@ -63,6 +63,7 @@ def test_sync_equals_a_fresh_build(tmp_path, seed, duplicates, monkeypatch):
     assert not synced(tmp_path, settings)["c"].changed
 
 
+@pytest.mark.usefixtures("no_scores")
 def test_only_what_changed_is_read(tmp_path, monkeypatch):
     monkeypatch.setattr("lightverb.ingest.plan.hashes._CLOCK_TICK_SECONDS", -1)
     monkeypatch.setattr("lightverb.ingest.plan.hashes._WORTH_CACHING_BYTES", 0)
@@ -120,25 +121,24 @@ def test_changed_sql_rebuilds_its_views_and_old_snapshots_keep_their_numbers(tmp
     assert query(Warehouse(tmp_path / "w").snapshot(old), scores) == [(highest,)]
 
 
-@pytest.mark.parametrize("fate", ["vanishes", "is emptied", "keeps only its readme"])
-def test_a_lost_source_is_an_error_that_removes_nothing_and_stops_no_other(tmp_path, fate):
+def test_a_lost_source_is_an_error_that_removes_nothing_and_stops_no_other(tmp_path):
     settings = ONE_CORPUS + '[corpora.d]\nsources = ["more"]\n'
     file = write(tmp_path / "texts/a.conllu", random_document(1))
     write(tmp_path / "more/a.conllu", random_document(2))
     synced(tmp_path, settings)
     before = results(tmp_path / "w")
-    file.unlink()
-    if fate == "vanishes":
-        file.parent.rmdir()
-    elif fate == "keeps only its readme":
-        write(file.with_name("README"), "Mount the disk here.")
-    write(tmp_path / "more/b.conllu", random_document(3))
-    outcomes = synced(tmp_path, settings)
-    assert isinstance(outcomes["c"], LightverbError) and outcomes["d"].documents == 2
-    assert results(tmp_path / "w") == before
-    assert query(tmp_path / "w", "SELECT corpus FROM runs WHERE status = 'failed' AND error LIKE '%texts%'") == [("c",)]
+    losses = [file.unlink, file.parent.rmdir, lambda: write(file.with_name("README"), "Mount the disk here.")]
+    for count, lose in enumerate(losses, 1):
+        lose()
+        write(tmp_path / f"more/{count}.conllu", random_document(2 + count))
+        outcomes = synced(tmp_path, settings)
+        assert isinstance(outcomes["c"], LightverbError) and outcomes["d"].documents == 1 + count
+        assert results(tmp_path / "w") == before
+        failed = query(tmp_path / "w", "SELECT corpus FROM runs WHERE status = 'failed' AND error LIKE '%texts%'")
+        assert failed == [("c",)] * count
 
 
+@pytest.mark.usefixtures("no_scores")
 def test_a_source_leaves_with_its_line_but_one_ingested_by_hand_stays(tmp_path):
     for name in ("texts", "more", "by-hand"):
         write(tmp_path / name / "a.conllu", random_document(len(name)))
@@ -148,6 +148,7 @@ def test_a_source_leaves_with_its_line_but_one_ingested_by_hand_stays(tmp_path):
     assert query(tmp_path / "w", "SELECT source FROM documents ORDER BY ALL") == [("by-hand",), ("texts",)]
 
 
+@pytest.mark.usefixtures("no_scores")
 def test_a_dropped_folder_becomes_a_corpus_once_its_files_have_settled(tmp_path):
     settings = '[drop_folder]\npath = "drop"\nlanguage = "hu"\n'
     (tmp_path / "drop/still empty").mkdir(parents=True)
@@ -165,6 +166,7 @@ def test_a_dropped_folder_becomes_a_corpus_once_its_files_have_settled(tmp_path)
     assert query(tmp_path / "w", "SELECT status FROM runs") == [("published",), ("published",), ("waiting",)]
 
 
+@pytest.mark.usefixtures("no_scores")
 def test_a_dropped_folder_never_joins_another_corpus(tmp_path):
     ingest(tmp_path / "w", write(tmp_path / "a.conllu", random_document(1)))
     write(tmp_path / "drop/c/b.conllu", random_document(2))

@@ -113,6 +113,7 @@ def test_the_bnc(tmp_path):
     ("language", "folder", "least"),
     [("en", "ud-english-ewt", 0.9), ("fa", "ud-persian-perdt", 0.83), ("hu", "ud-hungarian-szeged", 0.87)],
 )
+@pytest.mark.usefixtures("no_scores")
 def test_patterns_find_the_objects_of_a_parse(shared, tmp_path, language, folder, least):
     scores = bench["accuracy"](language, [shared / "data" / folder], tmp_path, ("parse", "tags"))
     objects = scores.filter(relation="object").row(0, named=True)

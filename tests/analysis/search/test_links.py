@@ -6,7 +6,6 @@ from lightverb.analysis.explore.frequencies import frequencies
 from lightverb.analysis.explore.hit_frequencies import hit_frequencies
 from lightverb.analysis.explore.keyness import keyness
 from lightverb.analysis.explore.sketch import sketch
-from lightverb.analysis.groups.breakdown import breakdown
 from lightverb.warehouse.errors import LightverbError
 
 
@@ -58,28 +57,3 @@ def test_conditions_in_brackets_are_read_together(small, sentences, where, holds
 def test_brackets_that_hold_no_list_are_refused(small):
     with pytest.raises(LightverbError, match="no list of conditions"):
         ask(frequencies, small, where=["not [genre=talk]"])
-
-
-@pytest.mark.parametrize(
-    ("corpus", "folder", "options", "verb", "field"),
-    [
-        ("ewt", "ud-english-ewt", {}, "take", "path~.*(email|weblog).*"),
-        ("eltec", "eltec-english", {}, "take", "year<1870"),
-        ("ud-fa", "ud-persian-perdt", {"language": "fa"}, "کردن", "path~.*dev.*"),
-    ],
-)
-def test_lines_give_the_counts_of_real_corpora(built, shared, corpus, folder, options, verb, field):
-    source = built(corpus, shared / "data" / folder, **options)
-    asked = [
-        (collocates, {"word": verb, "limit": 20}),
-        (collocates, {"verb": verb, "unit": "lemma", "limit": 10, "where": [field]}),
-        (breakdown, {"verb": verb, "group": [f"some:{field}", "others"], "test": False}),
-        *((frequencies, {"unit": unit, "limit": 25, "offset": 10}) for unit in ("word", "lemma", "form", "lvc")),
-        *([] if corpus == "eltec" else [(sketch, {"word": verb, "limit": 5})]),
-    ]
-    for operation, given in asked:
-        assert_lines_give_counts(source, ask(operation, source, corpus, **given)[0], corpus=corpus)
-    for side in ("focus", "reference"):
-        rows, _ = ask(keyness, source, corpus, where=[field], unit="lemma", typical_of=side, limit=10)
-        assert_lines_give_counts(source, rows, corpus=corpus)
-        assert_lines_give_counts(source, rows, "reference_frequency", "reference_lines", corpus)

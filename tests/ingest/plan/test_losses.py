@@ -1,16 +1,12 @@
 import shutil
 
 import pytest
-from support import ingest, invoke, query, random_document, unscored, write
+from support import ingest, invoke, query, random_document, write
 
 from lightverb.ingest.commands import SyncFailed, ingest_corpus, sync_corpora
 from lightverb.warehouse.errors import LightverbError
 
-
-@pytest.fixture(autouse=True)
-def _unscored():
-    with unscored():
-        yield
+pytestmark = pytest.mark.usefixtures("no_scores")
 
 
 @pytest.fixture
