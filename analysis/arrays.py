@@ -55,7 +55,7 @@ class Coded:
     def matching(self, pattern: str, rows: Rows = _EVERY_ROW) -> np.ndarray:
         return among(self.codes[rows], self.texts.str.contains(pattern).to_numpy().nonzero()[0], len(self.values))
 
-    def at(self, rows: np.ndarray) -> "Coded":
+    def at(self, rows: Rows) -> "Coded":
         return Coded(self.codes[rows], self.values)
 
 
@@ -124,6 +124,28 @@ def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """The numbers from each start up to its end, one range after another."""
     lengths = ends - starts
     return np.arange(lengths.sum()) + np.repeat(ends - np.cumsum(lengths), lengths)
+
+
+def packed(columns: Sequence[np.ndarray]) -> np.ndarray:
+    """One number for each row of codes. They sort as the rows do."""
+    keys, count = np.zeros(len(columns[0]), np.int64), 1
+    for codes in columns:
+        size = int(codes.max(initial=0)) + 1
+        if count * size >= 2**63:
+            found, keys = np.unique(keys, return_inverse=True)
+            count = len(found)
+        if size > 1:
+            keys *= size
+            keys += codes
+            count *= size
+    return keys
+
+
+def run_starts(numbers: np.ndarray) -> np.ndarray:
+    """Where each run of equal numbers starts."""
+    is_new = np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=is_new[1:])
+    return is_new.nonzero()[0]
 
 
 def distinct(numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

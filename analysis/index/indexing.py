@@ -27,7 +27,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lightverb.analysis.arrays import Coded, coded, distinct, pc, with_values
+from lightverb.analysis.arrays import Coded, coded, distinct, packed, pc, with_values
 from lightverb.analysis.cql.edge_letters import edge_bytes
 from lightverb.warehouse.files.array_file import Arrays
 from lightverb.warehouse.files.checksums import digest
@@ -137,26 +137,14 @@ def _sentence_arrays(path: Path) -> _Named:
 
 def _combinations(columns: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Numbers the distinct rows. Gives each row's number, and for each number one of its rows and how many it has."""
-
-    def numbered(keys: np.ndarray, count: int) -> tuple[np.ndarray, int]:
-        if count > _COUNTED_KEYS:
-            encoded = arrow_array(keys).dictionary_encode()
-            return numpy_array(encoded.indices).astype(np.int64), len(encoded.dictionary)
-        is_used = np.zeros(count, bool)
+    keys = packed(columns)
+    if (size := int(keys.max(initial=0)) + 1) > _COUNTED_KEYS:
+        encoded = arrow_array(keys).dictionary_encode()
+        numbers, count = numpy_array(encoded.indices).astype(np.int64), len(encoded.dictionary)
+    else:
+        is_used = np.zeros(size, bool)
         is_used[keys] = True
-        return (np.cumsum(is_used) - 1).take(keys), int(np.count_nonzero(is_used))
-
-    keys, count = np.zeros(len(columns[0]), np.int64), 1
-    for codes in columns:
-        size = int(codes.max(initial=0)) + 1
-        if size == 1:
-            continue
-        if count * size >= 2**63:
-            keys, count = numbered(keys, count)
-        keys *= size
-        keys += codes
-        count *= size
-    numbers, count = numbered(keys, count)
+        numbers, count = (np.cumsum(is_used) - 1).take(keys), int(np.count_nonzero(is_used))
     examples = np.empty(count, np.int64)
     examples[numbers] = np.arange(len(numbers))
     return numbers, examples, np.bincount(numbers, minlength=count)
@@ -175,13 +163,13 @@ def _type_arrays(types: np.ndarray, sizes: np.ndarray) -> _Named:
 def _grouped(name: str, codes: np.ndarray, count: int, rows: np.ndarray | None = None) -> _Named:
     """The rows, or else all, in the order of their codes; and where each code's start."""
     rows = np.arange(len(codes)) if rows is None else rows
-    packed = codes.take(rows).astype(np.int64)
-    bounds = np.concatenate([[0], np.cumsum(np.bincount(packed, minlength=count))])
+    keys = codes.take(rows).astype(np.int64)
+    bounds = np.concatenate([[0], np.cumsum(np.bincount(keys, minlength=count))])
     # Several times as quick as a stable argsort.
-    packed <<= 32
-    packed |= rows
-    packed.sort()
-    return {name: _narrow(packed.astype(np.uint32)), f"{name}.bounds": bounds.astype(np.int32)}
+    keys <<= 32
+    keys |= rows
+    keys.sort()
+    return {name: _narrow(keys.astype(np.uint32)), f"{name}.bounds": bounds.astype(np.int32)}
 
 
 def _places(order: np.ndarray) -> np.ndarray:

@@ -15,6 +15,7 @@ import polars as pl
 import pyarrow.parquet as pq
 import scipy
 
+from lightverb.analysis.arrays import run_starts
 from lightverb.analysis.index.text import TextPart
 from lightverb.analysis.kernels.cleansing import UNLISTED, Cleansed, Cleanser
 from lightverb.warehouse.files.parquet import numpy_array
@@ -218,7 +219,7 @@ def _count_part(cleansed: Cleansed, dimension_of: np.ndarray, dimensions: int, s
             pairs.append(cells.compress((target >= 0) & (target != context)))
         cells = np.concatenate(pairs)
         cells.sort()
-        starts = _run_starts(cells)
+        starts = run_starts(cells)
         _push(counts, _row(np.diff(starts, append=len(cells)) * weight, cells.take(starts), size))
     return _sum(counts)
 
@@ -258,9 +259,3 @@ def _sum(stack: list[Counts]) -> Counts:
     while stack:
         total = total + stack.pop()
     return total
-
-
-def _run_starts(cells: np.ndarray) -> np.ndarray:
-    is_new = np.ones(len(cells), bool)
-    is_new[1:] = cells[1:] != cells[:-1]
-    return np.flatnonzero(is_new)

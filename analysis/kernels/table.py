@@ -8,6 +8,7 @@ from typing import Any
 from lightverb.analysis.kernels.cooccurrence import SpaceInputs, count_cells
 from lightverb.analysis.kernels.instances import PartInstances
 from lightverb.analysis.kernels.noun_space import count_noun_space
+from lightverb.analysis.kernels.pair_counts import CorpusInstances
 from lightverb.analysis.kernels.ppmi import positive_cells
 from lightverb.sql.definitions import Definitions
 
@@ -31,6 +32,8 @@ KERNELS = {
     "noun_occurrences": Kernel(PartInstances.noun_occurrences, "9e9f43454214", 1),
     "verb_noun_instances": Kernel(PartInstances.verb_noun_instances, "4610656b17d4", 1),
     "gold_instances": Kernel(PartInstances.no_gold_instances, "caeb55452069", 1, PartInstances.has_no_gold),
+    "pattern_counts": Kernel(CorpusInstances.pattern_counts, "2508d0901bfc", 1, CorpusInstances.are_all_counts),
+    "frame_counts": Kernel(CorpusInstances.frame_counts, "5242a265267d", 1, CorpusInstances.are_all_counts),
     "cooccurrence_cells": Kernel(count_cells, "4027b565a0a5", 1, SpaceInputs.has_windows),
     "cell_array": Kernel(positive_cells, "00e55cfd64ac", 1, SpaceInputs.has_windows),
     "noun_space_counts": Kernel(count_noun_space, "f30350ba1439", 1),

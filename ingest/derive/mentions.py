@@ -109,7 +109,7 @@ def _detected(name: str, corpus: Corpus, unchanged: Collection[FileKey], run: Ru
         return _Task(part, own, mentions.join(own, SENTENCE, "semi"), model, words, recipe, destination)
 
     files, tokens = {}, 0
-    processes = len(stale) > 1 and sum(part.tokens for part in stale) > _PROCESS_TOKENS
+    processes = len(stale) > 1 and (run.processes.are_started or sum(p.tokens for p in stale) > _PROCESS_TOKENS)
     for part, (file, count) in zip(stale, run.map(_tag, map(task, stale), processes), strict=True):
         files[part.read], tokens = file, tokens + count
         run.options.progress(f"{name}: detecting", len(files), len(stale))

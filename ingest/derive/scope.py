@@ -1,14 +1,15 @@
 """Stores the views of one part, corpus or space. A view whose SQL and inputs are unchanged is kept."""
 
+from __future__ import annotations
+
 import threading
 from collections.abc import Collection, Hashable, Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import duckdb
 import polars as pl
 import pyarrow as pa
 from cachetools import LRUCache
@@ -21,6 +22,9 @@ from lightverb.warehouse.manifest import StoredFile
 from lightverb.warehouse.query import statements
 from lightverb.warehouse.query.catalog import Files, FilesByView, another_connection, create_views, open_duckdb
 from lightverb.warehouse.writer import Destination
+
+if TYPE_CHECKING:
+    import duckdb
 
 _input_columns: dict[str, pl.Schema] = {}
 # A language's tables are the same in every warehouse that a process builds, and are a fifth of a small one's time.
@@ -74,7 +78,7 @@ class Scope:
                 file = self._earlier.get((definition.name, recipe))
                 self.made.append(file or self._store(definition, recipe, kernel, kernel_inputs))
 
-    def on(self, files: Sequence[StoredFile]) -> "Scope":
+    def on(self, files: Sequence[StoredFile]) -> Scope:
         """The same part, corpus or space with other files, such as an earlier snapshot's."""
         scope = Scope(self.destination, (), self._engine, self._space)
         scope.given = [file for file in files if file.view in shipped() and file.space in (None, self._space)]
@@ -90,6 +94,9 @@ class Scope:
         """A query of sql/queries, over the files that the scope has so far."""
         query = shipped_query(query_name)
         return pl.DataFrame(self._connected(query.reads).sql(query.select).to_arrow_table())
+
+    def rows(self, view: str) -> pa.Table:
+        return self._connected([view]).table(view).to_arrow_table()
 
     def paths(self) -> Files:
         return FilesByView(self.destination.root, (*self.given, *self.made))
@@ -108,16 +115,13 @@ class Scope:
         create_views(self._connection, shipped(), self.paths(), views, self._created)
         return self._connection
 
-    def _rows(self, view: str) -> pa.Table:
-        return self._connected([view]).table(view).to_arrow_table()
-
     def _store_input(self, view: str, frame: pl.DataFrame, recipe: str) -> StoredFile:
         key = view, recipe, self.destination.corpus, self._space
         with _inputs_lock:
             written = _written_inputs.get(key)
         if written:
             return self.destination.add(view, lambda path: path.write_bytes(written), recipe=recipe, space=self._space)
-        columns = _input_columns.get(view) or _input_columns.setdefault(view, pl.DataFrame(self._rows(view)).schema)
+        columns = _input_columns.get(view) or _input_columns.setdefault(view, pl.DataFrame(self.rows(view)).schema)
         frame = frame if frame.width else pl.DataFrame(schema=columns)
         frame = frame.select(pl.col(c).cast(kind) for c, kind in columns.items() if c not in ("corpus", "space"))
         file = write_view(view, frame, self.destination, recipe, self._space)
@@ -135,7 +139,7 @@ class Scope:
                 return add(partial(write_array, rows), suffix="arrow")
             return write_view(view, rows, self.destination, recipe, self._space)
         if definition.is_array:
-            return add(partial(write_array, self._rows(view)), suffix="arrow")
+            return add(partial(write_array, self.rows(view)), suffix="arrow")
         return add(lambda path: self._connected([view]).execute(statements.copy_to_parquet(view, path)))
 
 

@@ -1,30 +1,27 @@
 """Stores the costly views by running their SQL files: for each part, then the corpus, then each space."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from threading import Semaphore
 
 import polars as pl
 
-from lightverb.analysis.index.text import TextPart
-from lightverb.analysis.kernels.instances import PartInstances
-from lightverb.ingest.derive.index import with_index
+from lightverb.analysis.kernels.pair_counts import CorpusInstances
 from lightverb.ingest.derive.judgements import with_judged_mentions
+from lightverb.ingest.derive.part import derive_part
 from lightverb.ingest.derive.scope import Engine, Scope, stored_for
 from lightverb.ingest.derive.space import derive_space
 from lightverb.ingest.workers.pool import run_tasks
 from lightverb.ingest.workers.run import Run
 from lightverb.sql.definitions import shipped
 from lightverb.warehouse.language.inventory import lexicon_inputs
-from lightverb.warehouse.language.profile import Profile, spelling_row
+from lightverb.warehouse.language.profile import spelling_row
 from lightverb.warehouse.language.tag_patterns import class_rows, rule_rows
 from lightverb.warehouse.manifest import JUDGEMENTS_VIEW, Corpus, Part, StoredFile
-from lightverb.warehouse.writer import Destination
 
 # Up to here, two spaces side by side fit in memory, and keep the cores busy through their serial steps.
 _SIDE_BY_SIDE_TOKENS_A_MB = 5000
-_PART_MB = 600
 
 
 def derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run) -> Corpus:
@@ -46,6 +43,7 @@ def _derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run, en
     for part in _derive_parts(corpus, whole, run):
         parts.append(part)
         report(len(parts), steps)
+    run.processes.close()
     corpus = corpus.model_copy(update={"parts": tuple(parts)})
     whole.given = [file for part in parts for file in (*part.inputs, *part.derived)]
     if not corpus.has_tokens:
@@ -65,7 +63,10 @@ def _derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run, en
         if space:
             with turns:
                 return derive_space(space, corpus, scope, run, run.sql_memory_mb // spaces_at_once)
-        scope.derive([view for view in stored_for("corpus") if view not in under_spaces])
+        # Apart, so that the instances that their kernels hold are let go before the scores need the memory.
+        counts = {definition.name for definition in shipped().needed_for(["frame_counts"])} - under_spaces
+        scope.derive(counts & set(stored_for("corpus")), CorpusInstances(scope.paths, scope.rows, run.sql_memory_mb))
+        scope.derive(set(stored_for("corpus")) - under_spaces - counts)
         return scope.made
 
     files = list(whole.made)
@@ -96,19 +97,6 @@ def _add_inputs(whole: Scope, corpus: Corpus, ledger: pl.DataFrame | None) -> No
 def _derive_parts(corpus: Corpus, whole: Scope, run: Run) -> Iterable[Part]:
     threads = 1 if run.cluster else max(run.jobs // len(corpus.parts), 1)
     task = partial(
-        _derive_part, profile=corpus.profile, inputs=tuple(whole.made), destination=whole.destination, threads=threads
+        derive_part, profile=corpus.profile, inputs=tuple(whole.made), destination=whole.destination, threads=threads
     )
-    return run.map(task, corpus.parts)
-
-
-def _derive_part(
-    part: Part, profile: Profile, inputs: Sequence[StoredFile], destination: Destination, threads: int
-) -> Part:
-    if part.table:
-        return part
-    part = with_index(part, destination)
-    with closing(Engine(destination.scratch, threads, _PART_MB)) as engine:
-        scope = Scope(destination, part.derived, engine)
-        scope.given = [*inputs, *part.inputs]
-        scope.derive(stored_for("part"), PartInstances(partial(TextPart, destination.root, part), scope.paths, profile))
-    return part.model_copy(update={"derived": tuple(scope.made)})
+    return run.map(task, corpus.parts, processes=run.processes.are_started)

@@ -61,6 +61,10 @@ class Processes:
         self._started: tuple[Any, Connection] | None = None
         self._jobs = 0
 
+    @property
+    def are_started(self) -> bool:
+        return self._started is not None
+
     def start(self, jobs: int) -> Executor:
         # A run with little to read starts none, and need not wait for this import.
         from loky import ProcessPoolExecutor
@@ -88,13 +92,14 @@ class Processes:
 
     @contextmanager
     def working(self, jobs: int) -> Iterator[Executor]:
-        """They end afterwards, which frees their memory."""
+        """They stay for the next step, until `close` frees their memory. After a fault their tasks must not run on."""
         try:
             yield self.start(jobs)
-        except BrokenProcessPool:
-            raise LightverbError("A worker process died, perhaps for want of memory. Try fewer --jobs.") from None
-        finally:
+        except BaseException as fault:
             self.close()
+            if isinstance(fault, BrokenProcessPool):
+                raise LightverbError("A worker process died, perhaps for want of memory. Try fewer --jobs.") from None
+            raise
 
 
 def run_tasks(

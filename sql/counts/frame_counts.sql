@@ -8,20 +8,9 @@
 -- column documents: The documents that have those of `frequency`; NULL for counts made elsewhere.
 -- column is_counted: Whether the papers' measures count it.
 -- column fixed_frequency: Those of `frequency` that are in pattern set pos.
-WITH settings AS (
-    SELECT corpus, relations, (SELECT list(DISTINCT marker) FROM inventory WHERE inventory.corpus = p.corpus) AS markers
-    FROM profile_measures AS p
-),
-
--- There are few of these, so that no list is searched, or copied, for each instance.
-links AS MATERIALIZED (
-    SELECT
-        corpus, relation, marker,
-        frame_marker(relation, marker, relations, markers) AS frame,
-        list_contains(relations, relation) AS is_counted,
-        is_counted OR frame IS NOT NULL AS is_listed
-    FROM (SELECT DISTINCT corpus, relation, marker FROM pattern_counts)
-    JOIN settings USING (corpus)
+WITH links AS MATERIALIZED (
+    -- There are few of these, so that no list is searched, or copied, for each instance.
+    FROM frame_links
 ),
 
 sets AS MATERIALIZED (

@@ -2,7 +2,7 @@
 -- `verbs` lists the basic verbs; NULL takes the profile's. Pairs seen only in the relations `counted` are listed too.
 --
 -- parameters: verbs, counted
-WITH listed AS (
+WITH listed AS NOT MATERIALIZED (
     SELECT corpus, verb, noun, verb_frequency, verb_frequency_bare
     FROM canonical_pairs
     UNION ALL
@@ -12,7 +12,7 @@ WITH listed AS (
     WHERE counted IS NOT NULL AND list_contains(counted::VARCHAR[], relation)
 ),
 
-pairs AS (
+pairs AS NOT MATERIALIZED (
     SELECT
         corpus, verb, noun, verb_frequency, verb_frequency_bare,
         list_contains(coalesce(verbs::VARCHAR[], basic_verbs), verb) AS is_basic
@@ -20,18 +20,26 @@ pairs AS (
     JOIN profile_measures USING (corpus)
 ),
 
+basic AS (
+    SELECT corpus, noun, sum(verb_frequency)::BIGINT AS frequency, sum(verb_frequency_bare)::BIGINT AS frequency_bare
+    FROM pairs
+    WHERE is_basic
+    GROUP BY corpus, noun
+),
+
 counts AS (
     SELECT
         corpus, verb, noun, is_basic, words, noun_frequency,
         canonical_frequency,
-        sum(verb_frequency * is_basic::INTEGER) OVER (PARTITION BY corpus, noun)::BIGINT AS basic_frequency,
+        coalesce(basic.frequency, 0) AS basic_frequency,
         verb_frequency,
         canonical_frequency_bare,
-        sum(verb_frequency_bare * is_basic::INTEGER) OVER (PARTITION BY corpus, noun)::BIGINT AS basic_frequency_bare,
+        coalesce(basic.frequency_bare, 0) AS basic_frequency_bare,
         verb_frequency_bare
     FROM pairs
     JOIN corpora USING (corpus)
     LEFT JOIN canonical_nouns USING (corpus, noun)
+    LEFT JOIN basic USING (corpus, noun)
 )
 
 SELECT

@@ -54,47 +54,57 @@ basic_verbs AS (
 
 -- Each join holds memory of its own, so all that is known of a verb, or of a noun, is gathered before the frames meet it.
 verb_frames AS (
-    SELECT corpus, verb, kind, frame, is_counted, sum(frequency) AS of_frame
+    SELECT corpus, verb, kind, frame, is_counted, sum(frequency)::BIGINT AS of_frame
     FROM frames
     GROUP BY ALL
+),
+
+verb_kinds AS (
+    SELECT corpus, verb, kind, sum(of_frame)::BIGINT AS of_verb FROM verb_frames GROUP BY ALL
+),
+
+totals AS (
+    SELECT corpus, sum(of_frame) FILTER (is_counted)::BIGINT AS counted, sum(of_frame)::BIGINT AS framed
+    FROM verb_frames
+    GROUP BY corpus
 ),
 
 verbs AS (
     SELECT
         corpus, verb, kind, frame, is_counted, verb_accepted, verb_listed,
-        sum(of_frame) OVER (PARTITION BY corpus, verb, kind) AS of_verb,
-        sum(of_frame) FILTER (is_counted) OVER (PARTITION BY corpus) AS counted,
-        sum(of_frame) OVER (PARTITION BY corpus) AS framed,
+        ln(nullif(of_verb, 0) / CASE WHEN is_counted THEN counted ELSE framed END) AS verb_use,
         is_counted AND (corpus, verb) IN (FROM basic_verbs) AS is_basic
     FROM verb_frames
+    LEFT JOIN verb_kinds USING (corpus, verb, kind)
+    LEFT JOIN totals USING (corpus)
     LEFT JOIN listed_verbs USING (corpus, verb, frame)
 ),
 
 nouns AS (
     SELECT
         corpus, noun,
-        coalesce(sum(frequency) FILTER (is_counted), 0) AS noun_counted,
-        coalesce(sum(frequency) FILTER (is_counted AND (corpus, verb) IN (FROM basic_verbs)), 0) AS noun_basic,
-        sum(frequency) AS noun_framed,
-        sum(all_frequency) AS noun_met
+        coalesce(sum(frequency) FILTER (is_counted), 0)::BIGINT AS noun_counted,
+        coalesce(sum(frequency) FILTER (is_counted AND (corpus, verb) IN (FROM basic_verbs)), 0)::BIGINT AS noun_basic,
+        sum(frequency)::BIGINT AS noun_framed,
+        sum(all_frequency)::BIGINT AS noun_met
     FROM frame_counts
     GROUP BY corpus, noun
 ),
 
 described_nouns AS (
     SELECT
-        nouns.*, predicative, event, thought, thing, words,
+        corpus, noun, noun_counted, noun_framed, predicative, event, thought, thing, words,
         regexp_full_match(noun, '[^[:punct:] ]{2,}(tion|sion|ment|ance|ence|[^aeiou]al|ure|ing|sis|age|ery)') AS has_suffix,
         coalesce(noun_frequency, noun_met) AS noun_tokens,
-        coalesce(as_word.frequency, as_governor.of_verb, 0) AS as_verb
+        coalesce(as_word.frequency, as_governor.of_verb, 0) AS as_verb,
+        sqrt(as_verb / (as_verb + noun_tokens + 1)) AS noun_is_verb,
+        log_odds(noun_basic, noun_counted, 0.3) AS basic_share
     FROM nouns
     LEFT JOIN corpora USING (corpus)
     LEFT JOIN canonical_nouns USING (corpus, noun)
     LEFT JOIN noun_facts USING (corpus, noun)
     LEFT JOIN (SELECT corpus, lemma AS noun, frequency FROM word_frequencies WHERE pos = 'VERB') AS as_word USING (corpus, noun)
-    LEFT JOIN (
-        SELECT corpus, verb AS noun, sum(of_frame) AS of_verb FROM verb_frames WHERE kind = '' GROUP BY ALL
-    ) AS as_governor USING (corpus, noun)
+    LEFT JOIN (SELECT corpus, verb AS noun, of_verb FROM verb_kinds WHERE kind = '') AS as_governor USING (corpus, noun)
 ),
 
 listed_frames AS (
@@ -147,13 +157,13 @@ SELECT
     coalesce(literal, false)::INTEGER AS literal,
     (NOT is_counted)::INTEGER AS oblique,
     ln(nullif(frequency, 0) / own) AS frame_share,
-    ln(nullif(of_verb, 0) / CASE WHEN is_counted THEN counted ELSE framed END) AS verb_use,
+    verb_use,
     log_odds(own, of_noun, 0.1) AS verb_share,
     log_odds(coalesce(frequency_pos, fixed_frequency), own, 0.4) AS pos_share,
     log_odds(of_noun, noun_tokens, 0.25) AS governed_share,
-    sqrt(as_verb / (as_verb + noun_tokens + 1)) AS noun_is_verb,
+    noun_is_verb,
     is_basic::INTEGER AS basic,
-    log_odds(noun_basic, noun_counted, 0.3) AS basic_share,
+    basic_share,
     sqrt(coalesce(accept_lvc_bare * words, 0) / (noun_tokens + 1)) AS canonical_share,
     has_suffix::INTEGER AS suffix,
     coalesce(predicative, 0) / 100 AS predicative,

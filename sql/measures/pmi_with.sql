@@ -1,16 +1,36 @@
 -- One row per pair, with PMI and PMI_LVC. The parameters are those of `pair_counts_with`.
 --
 -- parameters: counted, voices, numbers, determiners
-WITH margins AS (
-    SELECT
-        *,
-        sum(frequency) OVER (PARTITION BY corpus)::BIGINT AS instances,
-        sum(frequency_pos) OVER (PARTITION BY corpus)::BIGINT AS instances_pos,
-        sum(frequency_neg) OVER (PARTITION BY corpus)::BIGINT AS instances_neg,
-        sum(frequency) OVER (PARTITION BY corpus, verb)::BIGINT AS verb_instances,
-        sum(frequency) OVER (PARTITION BY corpus, noun)::BIGINT AS noun_instances,
-        sum(frequency_pos) OVER (PARTITION BY corpus, noun)::BIGINT AS noun_instances_pos
+WITH pairs AS MATERIALIZED (
     FROM pair_counts_with(counted := counted, voices := voices, numbers := numbers, determiners := determiners)
+),
+
+-- Sums are joined, here and elsewhere, since a window would hold and sort all the pairs once more.
+totals AS (
+    SELECT
+        corpus,
+        sum(frequency)::BIGINT AS instances,
+        sum(frequency_pos)::BIGINT AS instances_pos,
+        sum(frequency_neg)::BIGINT AS instances_neg
+    FROM pairs
+    GROUP BY corpus
+),
+
+by_verb AS (
+    SELECT corpus, verb, sum(frequency)::BIGINT AS verb_instances FROM pairs GROUP BY corpus, verb
+),
+
+by_noun AS (
+    SELECT corpus, noun, sum(frequency)::BIGINT AS noun_instances, sum(frequency_pos)::BIGINT AS noun_instances_pos
+    FROM pairs
+    GROUP BY corpus, noun
+),
+
+margins AS (
+    FROM pairs
+    LEFT JOIN totals USING (corpus)
+    LEFT JOIN by_verb USING (corpus, verb)
+    LEFT JOIN by_noun USING (corpus, noun)
 )
 
 SELECT

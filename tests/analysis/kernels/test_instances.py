@@ -1,11 +1,13 @@
-"""The stored nouns and instances, which NumPy finds, against their SQL."""
+"""The stored nouns, instances and their counts, which NumPy finds, against their SQL."""
 
 import random
 from collections import Counter
 
+import pyarrow.parquet as pq
 import pytest
-from support import conllu, ingest_unscored, write
+from support import conllu, ingest, ingest_unscored, write
 
+from lightverb.analysis.kernels import pair_counts
 from lightverb.warehouse.query.catalog import create_views, open_duckdb, served_files
 from lightverb.warehouse.settings import Settings
 from lightverb.warehouse.store import Warehouse
@@ -108,3 +110,23 @@ def test_real_text(shared, tmp_path):
 def test_a_part_with_no_instance(tmp_path, sentence):
     ingest_unscored(tmp_path / "w", write(tmp_path / "a.conllu", conllu(sentence)), language="fa")
     assert differences(Warehouse(tmp_path / "w").snapshot()) == ([], set())
+
+
+@pytest.mark.parametrize("language", ["en", "fa"])
+def test_the_counts_of_several_parts(tmp_path, language, monkeypatch):
+    monkeypatch.setattr(pair_counts, "_AT_ONCE", 200)
+    monkeypatch.setattr(pair_counts, "ROW_GROUP", 70)
+    rng = random.Random(language)
+    texts = [f"# newdoc\n{conllu(*(random_sentence(rng) for _ in range(150)))}" for _ in range(9)]
+    monkeypatch.setattr("lightverb.ingest.parts.intake.TASK_BYTES", 3 * len(texts[0]))
+    ingest(tmp_path / "w", [write(tmp_path / f"{n}.conllu", text) for n, text in enumerate(texts)], language=language)
+    snapshot = Warehouse(tmp_path / "w").snapshot()
+    assert len(snapshot.corpus("c").parts) > 2
+    files = served_files(snapshot)
+    for view in ("pattern_counts", "frame_counts"):
+        assert pq.read_metadata(files[view][0]).created_by.startswith("parquet-cpp")
+        with open_duckdb(None, threads=1) as connection:
+            create_views(connection, snapshot.definitions, {v: files[v] for v in files if v != view}, [view])
+            stored, defined = connection.read_parquet(str(files[view][0])), connection.table(view)
+            assert (stored.columns, stored.types) == (defined.columns, defined.types)
+            assert stored.fetchall() == defined.fetchall()
