@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.parquet as pq
 
-from lightverb.warehouse.files.parquet import arrow_array, gathered
+from lightverb.warehouse.files.parquet import arrow_array, gathered, numpy_array
 
 # Its functions are made at import, so type checkers do not know them.
 pc: Any = pyarrow.compute
@@ -98,7 +98,7 @@ def as_table(**columns: Coded | np.ndarray) -> pa.Table:
 def sorted_union(lists: Sequence[pa.Array]) -> tuple[pa.Array, list[np.ndarray]]:
     """The distinct texts in code point order, then null; and for each list, the places of its texts among them."""
     together = coded(pa.concat_arrays([pa.nulls(0, pa.large_string()), *lists]))
-    order = pc.sort_indices(together.values).to_numpy()
+    order = numpy_array(pc.sort_indices(together.values))
     places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
     ends = np.cumsum([len(texts) for texts in lists], dtype=np.int64)

@@ -6,6 +6,7 @@ import polars as pl
 
 from lightverb.ingest.parts.ledger import Entry, read_ledger
 from lightverb.ingest.plan.survey import Changes
+from lightverb.warehouse.plurals import counted
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.spaces import DEFAULT_SPACE
 
@@ -43,8 +44,8 @@ class Report:
         }
         counts |= {status: sum(entry.status == status for entry in self.set_aside) for status in ("skipped", "bad")}
         lines = [
-            f"{self.corpus}: {self.documents:,} documents, {self.sentences:,} sentences, {self.tokens:,} tokens, "
-            f"{self.instances:,} verb-noun instances",
+            f"{self.corpus}: {_texts(self.documents, self.sentences)}, {counted(self.tokens, 'token')}, "
+            + counted(self.instances, "verb-noun instance"),
             "Files: " + ", ".join(f"{count:,} {what}" for what, count in counts.items() if count or what == "read"),
             *(f"  {entry.status} {entry.path}: {entry.cause}" for entry in self.set_aside[:_FILES_SHOWN]),
         ]
@@ -78,6 +79,10 @@ def make_report(snapshot: Snapshot, name: str, changed: bool, changes: Changes) 
     )
 
 
+def _texts(documents: int, sentences: int) -> str:
+    return f"{counted(documents, 'document')}, {counted(sentences, 'sentence')}"
+
+
 def _about_counts(sizes: dict) -> list[str]:
     notes = ["Counts alone: there are no sentences and no vectors."]
     return notes if sizes["words"] else [*notes, "No noun frequencies: ACCEPT_LVC is NULL."]
@@ -87,37 +92,39 @@ def _about_tokens(snapshot: Snapshot, name: str, sizes: dict) -> list[str]:
     corpus, words = snapshot.corpus(name), pl.DataFrame(snapshot.table(name, "word_array"))
     notes = []
     if corpus.duplicates != "keep":
-        notes.append(
-            f"Duplicates dropped: {corpus.dropped_documents:,} documents, {corpus.dropped_sentences:,} sentences."
-        )
+        notes.append(f"Duplicates dropped: {_texts(corpus.dropped_documents, corpus.dropped_sentences)}.")
     if corpus.duplicates == "keep" or sizes["duplicate_sentences"]:
         hint = " --duplicates drop-documents drops them." if sizes["duplicate_documents"] else ""
-        notes.append(
-            "Duplicates kept: {duplicate_documents:,} documents, {duplicate_sentences:,} sentences.".format_map(sizes)
-            + hint
-        )
+        notes.append(f"Duplicates kept: {_texts(sizes['duplicate_documents'], sizes['duplicate_sentences'])}.{hint}")
     if missing := sizes["tokens_without_lemma"]:
-        notes.append(f"No lemma on {missing:,} tokens: their forms stand in, so their inflections count apart.")
+        notes.append(
+            f"No lemma on {counted(missing, 'token')}: their forms stand in, so their inflections count apart."
+        )
     if (untagged := words.filter(pos="X")["frequency"].sum()) > sizes["tokens"] / 20:
-        notes.append(f"No part of speech, or X, on {untagged:,} tokens: they are in no space and no verb-noun pair.")
+        notes.append(
+            f"No part of speech, or X, on {counted(int(untagged), 'token')}: they are in no space and no verb-noun pair."
+        )
     if unparsed := sizes["sentences"] - sizes["parsed_sentences"]:
         outcome = (
             "their verb-noun instances come from tag patterns"
             if corpus.profile.patterns.rules
             else f"{corpus.language!r} has no tag patterns, so they give no verb-noun instances. A profile adds them"
         )
-        notes.append(f"No parse in {unparsed:,} sentences: {outcome}.")
+        notes.append(f"No parse in {counted(unparsed, 'sentence')}: {outcome}.")
     if sizes["tokens"] / sizes["sentences"] > 200:
         notes.append("Few or no sentence marks: windows and patterns run on across sentences.")
     if not snapshot.table(name, "cell_array", DEFAULT_SPACE).num_rows:
         notes.append("Too few frequent words for the default space: it has no vectors.")
-    return notes + [_about_gold(**row) for row in snapshot.table(name, "gold_coverage").drop("corpus").to_pylist()]
+    return notes + [_about_gold(row) for row in snapshot.table(name, "gold_coverage").to_pylist()]
 
 
-def _about_gold(marked_by: str, lvcs: int, instances: int, counted: int) -> str:
+def _about_gold(row: dict) -> str:
+    marked_by, lvcs, instances, measured = (row[name] for name in ("marked_by", "lvcs", "instances", "counted"))
     note = f"Of {lvcs:,} {_GOLD[marked_by]} with one verb and one noun, "
     note += f"{instances:,} ({instances / lvcs:.0%}) became instances"
-    note += "." if counted == instances else f", {counted:,} ({counted / lvcs:.0%}) in the relations that are counted."
-    if counted < _USUAL_GOLD_SHARE * lvcs:
+    note += (
+        "." if measured == instances else f", {measured:,} ({measured / lvcs:.0%}) in the relations that are counted."
+    )
+    if measured < _USUAL_GOLD_SHARE * lvcs:
         note += " The profile may not fit this corpus's conventions: the view gold_instances shows what was missed."
     return note

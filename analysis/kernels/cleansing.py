@@ -17,7 +17,7 @@ class Cleanser:
         """`words` are the rows of sql/queries/space_words.sql."""
         self._kept_pos = words["pos"].unique().to_list()
         listed = words.drop_nulls("word_id").sort("token_word")
-        self._listed, self._word_ids = listed["token_word"], np.append(listed["word_id"].to_numpy(), np.int32(UNLISTED))
+        self._listed, self._word_ids = listed["token_word"], listed["word_id"].to_numpy()
 
     def cleansed(self, part: TextPart, words: pl.Series | None) -> Cleansed:
         """With `words`, only the sentences that have one of them."""
@@ -38,8 +38,10 @@ class Cleanser:
         return word_ids.take(codes.compress(kept)), np.add.reduceat(kept, np.cumsum(lengths) - lengths, dtype=np.int32)
 
     def _looked_up(self, texts: pl.Series) -> np.ndarray:
-        places = self._listed.search_sorted(texts).to_numpy()
-        is_listed = (self._listed.extend_constant(None, 1).gather(places) == texts).fill_null(False).to_numpy()
+        if self._listed.is_empty():
+            return np.full(len(texts), UNLISTED)
+        places = np.minimum(self._listed.search_sorted(texts).to_numpy(), len(self._listed) - 1)
+        is_listed = (self._listed.gather(places) == texts).fill_null(False).to_numpy()
         return np.where(is_listed, self._word_ids.take(places), UNLISTED)
 
 

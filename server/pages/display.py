@@ -19,6 +19,7 @@ from lightverb.server.pages.downloads import FIGURE_ROWS, WORKBOOK_ROWS, downloa
 from lightverb.server.pages.offered import offered
 from lightverb.server.pages.plots import arcs, share_axis
 from lightverb.warehouse.errors import LightverbError
+from lightverb.warehouse.plurals import counted
 
 _WORDING = tomllib.loads(Path(__file__).with_name("wording.toml").read_text("utf-8"))
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
@@ -110,10 +111,6 @@ def ordinal(percentile: float) -> str:
 def exact(value: Any) -> str:
     """For the SQL console, where a number may be a year or an id."""
     return "NULL" if value is None else value if isinstance(value, str) else to_json(value).decode()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def pieces(text: str, lvcs: Iterable[Mapping[str, Any]], places: str = "spans") -> list[tuple[str, list[Any]]]:

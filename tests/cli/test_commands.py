@@ -64,7 +64,7 @@ def test_a_warehouses_life(tmp_path):
         f"document={first_document()}",
         warehouse=tmp_path,
     )
-    assert done.stdout == "" and "s: 1 documents" in done.stderr
+    assert done.stdout == "" and "s: 1 document," in done.stderr
     assert "Nothing changed" in invoke("sync", warehouse=tmp_path).stderr
     invoke("snapshots", "pin", "paper", warehouse=tmp_path)
     invoke("drop", "s", warehouse=tmp_path)

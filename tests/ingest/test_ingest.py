@@ -59,7 +59,7 @@ def test_ingest_adds_and_updates_and_only_replace_removes(tmp_path, warehouse):
     ids = query(warehouse, "SELECT document FROM documents")
     both = ingest(warehouse, second)
     assert query(warehouse, PATHS) == [("texts", "a.conllu"), ("y/texts", "a.conllu")]
-    assert "Duplicates kept: 1 documents, 8 sentences" in "\n".join(both.lines())
+    assert "Duplicates kept: 1 document, 8 sentences" in "\n".join(both.lines())
 
     files = sorted(warehouse.root.glob("data/**/*"))
     again = ingest(warehouse, [second, first / "a.conllu", first.parent / "texts/../texts"])
@@ -234,7 +234,7 @@ def test_duplicates_are_counted_and_dropped_and_come_back(tmp_path, warehouse):
     ):
         report = ingest_unscored(warehouse, tmp_path / "texts", duplicates=setting)
         assert query(warehouse, sizes) == [expected]
-    assert "Duplicates dropped: 1 documents, 4 sentences." in report.lines()
+    assert "Duplicates dropped: 1 document, 4 sentences." in report.lines()
     assert not ingest_unscored(warehouse, tmp_path / "texts").changed
     (tmp_path / "texts/1.conllu").unlink()
     assert ingest_unscored(warehouse, tmp_path / "texts", options=RunOptions(jobs=1, allow_shrink=True)).files.read == 0

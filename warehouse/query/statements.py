@@ -47,7 +47,9 @@ def create_with_tables(definition: Definition, paths: Sequence[Path] | None, tab
 
 def copy_to_parquet(view: str, path: Path) -> str:
     """It is planned once, where a relation's `write_parquet` is planned thrice."""
-    return f"COPY {_quoted(view)} TO {_literal(str(path))} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {ROW_GROUP})"
+    return (
+        f"COPY {_quoted(view)} TO {_literal(str(path))} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {ROW_GROUP})"
+    )
 
 
 def use_new_catalog(name: str) -> str:

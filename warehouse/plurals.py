@@ -1,0 +1,5 @@
+"""Numbers with their nouns, for messages, pages and citations."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
