@@ -97,13 +97,11 @@ def _about_tokens(snapshot: Snapshot, name: str, sizes: dict) -> list[str]:
         hint = " --duplicates drop-documents drops them." if sizes["duplicate_documents"] else ""
         notes.append(f"Duplicates kept: {_texts(sizes['duplicate_documents'], sizes['duplicate_sentences'])}.{hint}")
     if missing := sizes["tokens_without_lemma"]:
-        notes.append(
-            f"No lemma on {counted(missing, 'token')}: their forms stand in, so their inflections count apart."
-        )
+        tokens = counted(missing, "token")
+        notes.append(f"No lemma on {tokens}: their forms stand in, so their inflections count apart.")
     if (untagged := words.filter(pos="X")["frequency"].sum()) > sizes["tokens"] / 20:
-        notes.append(
-            f"No part of speech, or X, on {counted(int(untagged), 'token')}: they are in no space and no verb-noun pair."
-        )
+        tokens = counted(int(untagged), "token")
+        notes.append(f"No part of speech, or X, on {tokens}: they are in no space and no verb-noun pair.")
     if unparsed := sizes["sentences"] - sizes["parsed_sentences"]:
         outcome = (
             "their verb-noun instances come from tag patterns"
