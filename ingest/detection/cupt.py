@@ -9,7 +9,7 @@ import polars as pl
 from lightverb.ingest.detection.marking import Marked
 from lightverb.ingest.parts.rows import SENTENCE
 from lightverb.ingest.readers.conllu import reader as conllu
-from lightverb.ingest.readers.conllu.rows import STANDARD_COLUMNS
+from lightverb.ingest.readers.conllu.rows import COLUMNS_COMMENT, STANDARD_COLUMNS
 from lightverb.ingest.readers.pieces import Piece
 from lightverb.warehouse.read_options import ReadOptions
 
@@ -89,7 +89,7 @@ def _coded(marked: Marked) -> pl.DataFrame:
 
 
 def _declares_columns(line: str) -> bool:
-    return bool(conllu.COLUMNS_COMMENT.match(line.encode()))
+    return bool(COLUMNS_COMMENT.match(line.encode()))
 
 
 def _one_line(text: pl.Expr) -> pl.Expr:

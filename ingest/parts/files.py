@@ -5,11 +5,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lightverb.ingest.parts.rows import OWN_COLUMNS, SENTENCE, Rows, joined, with_profile
+from lightverb.ingest.parts.rows import OWN_COLUMNS, SENTENCE, Rows, joined, own_columns, with_profile
 from lightverb.ingest.workers.pool import run_tasks
 from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.files.parquet import write_parquet
@@ -77,7 +78,7 @@ def read_rows(root: Path, part: Part) -> Rows:
     documents, sentences, tokens = (read_frame(root, file) for file in part.read)
     # Parts in format 1 have no multiword tokens.
     tokens = tokens.with_columns(pl.lit(None, pl.String).alias(name) for name in OWN_COLUMNS if name not in tokens)
-    own = tokens.select(*OWN_COLUMNS, type=pl.int_range(pl.len(), dtype=pl.Int32))
+    own = own_columns(tokens, np.arange(tokens.height))
     return Rows(documents.drop("sentences", "tokens"), sentences, own, tokens.drop(*SENTENCE, *OWN_COLUMNS))
 
 

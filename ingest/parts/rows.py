@@ -3,22 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from lightverb.ingest.readers.batch import Batch
-from lightverb.ingest.readers.spacing import surfaces
-from lightverb.warehouse.files.parquet import arrow_array, gathered
+from lightverb.ingest.readers.batch import Batch, Types
+from lightverb.ingest.readers.spacing import run_together, surfaces
+from lightverb.warehouse.files.parquet import arrow_array, categories_array, gathered
 from lightverb.warehouse.language.folding import token_lemma
 from lightverb.warehouse.language.profile import Words
 
 SENTENCE = ["document", "sentence"]
 # What a token has beside its sentence and its type.
-OWN_COLUMNS = ("position", "head", "space_after", "truncated", "multiword", "surface")
+_CATEGORIES = ("deprel", "multiword", "surface")
+OWN_COLUMNS = ("position", "head", "space_after", "truncated", *_CATEGORIES)
 _SLICE_METADATA_VALUES = 250_000
 _STORED_COLUMNS = (
     *(*SENTENCE, "position", "form", "lemma", "pos", "xpos", "feats", "head", "deprel"),
@@ -62,10 +62,13 @@ class Rows:
             yield self if len(numbers) == 1 else self.keeping(slices == number)
 
     def stored_tokens(self) -> pa.Table:
-        sentence = np.repeat(np.arange(self.sentences.height, dtype=np.int32), self.sentences["tokens"].to_numpy())
-        columns = gathered(self.sentences.select(SENTENCE), sentence)
+        lengths = self.sentences["tokens"].to_numpy()
+        sentence = arrow_array(np.repeat(np.arange(len(lengths), dtype=np.int32), lengths))
+        documents, numbers = (self.sentences[name].rechunk().to_arrow() for name in SENTENCE)
+        columns = {"document": documents.dictionary_encode().take(sentence), "sentence": numbers.take(sentence)}
         columns |= gathered(self.types, self.tokens["type"].to_numpy())
-        columns |= {name: self.tokens[name].to_arrow() for name in OWN_COLUMNS}
+        for column in self.tokens[OWN_COLUMNS]:
+            columns[column.name] = categories_array(column) if column.name in _CATEGORIES else column.to_arrow()
         return pa.Table.from_arrays([columns[name] for name in _STORED_COLUMNS], _STORED_COLUMNS)
 
 
@@ -81,24 +84,24 @@ def joined(pieces: Sequence[Rows]) -> Rows:
 
 def to_rows(batch: Batch, words: Words) -> Rows:
     tokens, types = batch.places.with_columns(surface=surfaces(batch)), batch.types
-    starts = np.flatnonzero((tokens["position"] == 1).to_numpy())
-    offsets = np.append(starts, tokens.height)
-    attached = (tokens["head"].is_not_null() & types.each(pl.col("deprel").is_not_null())).to_numpy()
-    forms = types.rows["form"].to_arrow().take(arrow_array(types.numbers))
+    starts = np.flatnonzero(tokens["position"].to_numpy() == 1)
+    bounds = np.append(starts, tokens.height)
+    attached = (tokens["head"].is_not_null() & tokens["deprel"].is_not_null()).to_numpy()
     sentences = batch.sentences.with_columns(
-        tokens=pl.Series(np.diff(offsets), dtype=pl.Int32),
+        tokens=pl.Series(np.diff(bounds), dtype=pl.Int32),
         parsed=np.logical_and.reduceat(attached, starts),
-        fingerprint=_fingerprints(forms, offsets),
+        fingerprint=_fingerprints(types, bounds),
     )
     if sentences["text"].has_nulls():
-        spaced = tokens.with_columns(form=pl.coalesce("surface", pl.Series(forms))).select(
-            pl.when("space_after").then(pl.col("form") + " ").otherwise("form")
-        )
-        rebuilt = pl.Series(_by_sentence(spaced.to_series().to_arrow(), offsets, "")).str.strip_suffix(" ")
-        sentences = sentences.with_columns(pl.col("text").fill_null(rebuilt))
+        sentences = sentences.with_columns(pl.col("text").fill_null(_texts(tokens, types, bounds)))
     unfolded = types.rows.with_columns(pl.col("pos").fill_null("X"), source_lemma="lemma")
-    own = tokens.select(*OWN_COLUMNS, type=types.numbers)
-    return Rows(batch.documents, sentences, own, with_profile(unfolded, words))
+    return Rows(batch.documents, sentences, own_columns(tokens, types.numbers), with_profile(unfolded, words))
+
+
+def own_columns(tokens: pl.DataFrame, types: np.ndarray) -> pl.DataFrame:
+    """The `tokens` of `Rows`."""
+    own = tokens.select(*OWN_COLUMNS, type=types.astype(np.int32, copy=False))
+    return own.cast(dict.fromkeys(_CATEGORIES, pl.Categorical))
 
 
 def with_profile(types: pl.DataFrame, words: Words) -> pl.DataFrame:
@@ -109,12 +112,21 @@ def with_profile(types: pl.DataFrame, words: Words) -> pl.DataFrame:
     return types.with_columns(lemma=lemma).with_columns(is_article=is_article)
 
 
-def _fingerprints(forms: pa.Array, offsets: np.ndarray) -> np.ndarray:
+def _fingerprints(types: Types, bounds: np.ndarray) -> np.ndarray:
+    """Of each sentence's forms, with tabs between them."""
+    forms = (types.rows["form"] + "\t").to_arrow().take(arrow_array(types.numbers))
+    _, offsets, text = run_together(forms, bounds).buffers()
+    text, spans = text.to_pybytes(), pairwise(np.frombuffer(offsets, np.int64).tolist())
     # Polars' own hash is quicker, but changes between releases, and this one is stored.
-    texts = pl.Series(_by_sentence(forms, offsets, "\t").view(pa.large_binary())).to_list()
-    return np.frombuffer(b"".join([blake2b(text, digest_size=8).digest() for text in texts]), "<u8")
+    return np.frombuffer(b"".join([blake2b(text[a : b - 1], digest_size=8).digest() for a, b in spans]), "<u8")
 
 
-def _by_sentence(strings: pa.Array, offsets: np.ndarray, separator: str) -> pa.Array:
-    lists = pa.LargeListArray.from_arrays(arrow_array(offsets), strings)
-    return pc.call_function("binary_join", [lists, arrow_array([separator])[0]])
+def _texts(tokens: pl.DataFrame, types: Types, bounds: np.ndarray) -> pl.Series:
+    """Each sentence's text, rebuilt from its tokens."""
+    rows = tokens["surface"].is_not_null().arg_true().to_numpy()
+    written = pl.concat([types.rows["form"], tokens["surface"].gather(rows).cast(pl.String)])
+    choices = types.numbers.astype(np.int32)
+    choices[rows] = types.rows.height + np.arange(len(rows))
+    choices += tokens["space_after"].to_numpy() * np.int32(len(written))
+    spaced = pl.concat([written, written + " "], rechunk=True).to_arrow().take(arrow_array(choices))
+    return pl.Series(run_together(spaced, bounds)).str.strip_suffix(" ")

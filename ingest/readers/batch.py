@@ -1,6 +1,5 @@
 """What every reader yields: whole sentences, as three tables in one schema."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from lightverb.ingest.readers.pieces import Piece
 from lightverb.warehouse.errors import BadFile
+from lightverb.warehouse.files.parquet import arrow_array
 
 METADATA = pl.List(pl.Struct({"key": pl.String, "value": pl.String}))
 
@@ -57,8 +58,13 @@ TOKENS = pl.Schema(
 )
 _DEFAULTS = {"space_after": True, "truncated": False}
 Pairs = Iterable[tuple[str, str]]
-TYPE_COLUMNS = ("form", "lemma", "pos", "xpos", "feats", "deprel", "mwe")
+TYPE_COLUMNS = ("form", "lemma", "pos", "xpos", "feats", "mwe")
 TYPES = pl.Schema(dict.fromkeys(TYPE_COLUMNS, pl.String))
+# What tokens need beside their types and their sentences. Text that often repeats is cheaper as a category.
+PLACES = pl.Schema(
+    {name: dtype for name, dtype in TOKENS.items() if name not in ("document", "sentence", *TYPE_COLUMNS)}
+    | dict.fromkeys(("deprel", "multiword"), pl.Categorical())
+)
 
 
 class Types(NamedTuple):
@@ -67,9 +73,9 @@ class Types(NamedTuple):
     rows: pl.DataFrame
     numbers: np.ndarray
 
-    def each(self, question: pl.Expr) -> pl.Series:
+    def each(self, question: pl.Expr) -> np.ndarray:
         """The answer for each token."""
-        return self.rows.select(question).to_series().gather(self.numbers)
+        return self.rows.select(question).to_series().to_numpy().take(self.numbers)
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Batch:
 
     documents: pl.DataFrame
     sentences: pl.DataFrame
-    # The tokens. With `shared_types`, their `TYPE_COLUMNS` are there instead.
+    # The tokens. With `shared_types`, they need have only the columns of `PLACES`.
     places: pl.DataFrame
     pieces: Sequence[Piece]
     # The tag set that the format itself implies, where the user names none.
@@ -91,7 +97,12 @@ class Batch:
     def tokens(self) -> pl.DataFrame:
         if self.shared_types is None:
             return self.places
-        return conform(self.places.with_columns(self.shared_types.rows[self.shared_types.numbers]), TOKENS)
+        tokens = self.places.with_columns(self.shared_types.rows[self.shared_types.numbers])
+        if "document" not in tokens:
+            tokens = tokens.with_columns(
+                self.sentences["document", "sentence"][(tokens["position"] == 1).cum_sum() - 1]
+            )
+        return conform(tokens, TOKENS)
 
     @property
     def types(self) -> Types:
@@ -132,9 +143,18 @@ def documents_frame(documents: Sequence[tuple[str | None, Piece, str | None, Pai
 
 
 def metadata_column(rows: Iterable[Pairs]) -> pl.Series:
-    # Polars builds nested values from JSON many times faster than from Python objects.
-    entries = [json.dumps([{"key": key, "value": value} for key, value in pairs]) for pairs in rows]
-    return pl.Series(entries, dtype=pl.String).str.json_decode(METADATA)
+    each_rows = [list(pairs) for pairs in rows]
+    entries = {
+        "key": [key for pairs in each_rows for key, _ in pairs],
+        "value": [value for pairs in each_rows for _, value in pairs],
+    }
+    return listed(pl.DataFrame(entries, dict.fromkeys(entries, pl.String)), np.fromiter(map(len, each_rows), np.int64))
+
+
+def listed(entries: pl.DataFrame, counts: np.ndarray) -> pl.Series:
+    """Metadata from rows of `key` and `value`, of which each takes the next so many."""
+    offsets = arrow_array(np.append(0, np.cumsum(counts)))
+    return pl.Series("metadata", pa.LargeListArray.from_arrays(offsets, entries.to_struct().to_arrow()))
 
 
 def bare_sentences(tokens: pl.DataFrame) -> pl.DataFrame:
@@ -146,3 +166,9 @@ def rows_since(starts: pl.Expr) -> pl.Expr:
     """0 in each row that `starts`, and counting up from there."""
     row = pl.int_range(pl.len(), dtype=pl.Int32)
     return row - pl.when(starts).then(row).forward_fill()
+
+
+def numbered_within(lengths: np.ndarray) -> np.ndarray:
+    """Counts from 1 in each of several stretches of these lengths."""
+    firsts = (np.cumsum(lengths) - lengths).astype(np.int32)
+    return np.arange(1, lengths.sum() + 1, dtype=np.int32) - np.repeat(firsts, lengths)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
 from lightverb.ingest.readers.pieces import Piece
-from lightverb.ingest.readers.text import count_lines, text_blocks
+from lightverb.ingest.readers.text import text_blocks
 from lightverb.warehouse.errors import BadFile
 from lightverb.warehouse.files.parquet import arrow_array
 
@@ -21,20 +20,17 @@ class Run:
     piece: Piece
     text: bytes
     first_line: int
+    lines: int
     # Whether this and all the text before it are the very bytes of the file.
     verbatim: bool = False
     # Where the text was rewritten from another format: the file's line for each of its own.
     origins: np.ndarray | None = None
 
-    @cached_property
-    def lines(self) -> int:
-        return count_lines(self.text)
-
 
 def rewritten_run(piece: Piece, lines: pl.DataFrame) -> Run:
     """From rows of `text`, each with the `line` of the file that it was made from. There is at least one."""
     text = lines["text"].str.join("\n").item().encode() + b"\n"
-    return Run(piece, text, lines["line"][0], origins=lines["line"].to_numpy())
+    return Run(piece, text, lines["line"][0], lines.height, origins=lines["line"].to_numpy())
 
 
 def line_frames(piece: Piece, encoding: str) -> Iterator[pl.DataFrame]:
@@ -51,34 +47,56 @@ class Lines:
 
     def __init__(self, runs: Sequence[Run]) -> None:
         self.runs = runs
-        self.first_rows = np.cumsum([0] + [run.lines + 1 for run in runs])[:-1]
-        self._line_shifts = np.array([run.first_line for run in runs]) - self.first_rows
         self.data = b"\n".join([run.text for run in runs] + [b""])
         self.octets = np.frombuffer(self.data, np.uint8)
+        # Where each field ends, and which of those end their line. One search finds both.
+        self._field_ends = np.flatnonzero(self.octets <= ord("\n"))
+        enders = self.octets.take(self._field_ends)
+        if enders.min() < ord("\t"):
+            self._field_ends, enders = self._field_ends[enders >= ord("\t")], enders[enders >= ord("\t")]
+        last_fields = np.flatnonzero(enders == ord("\n"))
+        self._first_fields = np.append(0, last_fields[:-1] + 1)
+        # How many fields each line has.
+        self.widths = last_fields - self._first_fields + 1
         # Where each line starts, and then the end.
-        self.offsets = np.concatenate([[0], np.flatnonzero(self.octets == ord("\n")) + 1])
+        self.offsets = np.append(0, self._field_ends.take(last_fields) + 1)
         self.first_bytes = self.octets.take(self.offsets[:-1])
         buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.data)
-        self.text = pa.LargeStringArray.from_buffers(len(self.first_bytes), *buffers)
+        self._text = pa.LargeStringArray.from_buffers(len(self), *buffers)
+        self.first_rows = np.searchsorted(self.offsets, np.cumsum([0] + [len(run.text) + 1 for run in runs[:-1]]))
+
+    def __len__(self) -> int:
+        return len(self.first_bytes)
+
+    def texts(self, rows: np.ndarray) -> pl.Series:
+        """Each with its LF."""
+        return pl.Series("text", self._text.take(arrow_array(rows)))
+
+    def columns(self, rows: np.ndarray, first: int, last: int) -> tuple[np.ndarray, np.ndarray]:
+        """The bytes at which that stretch of columns starts and ends, in `rows` that are wide enough."""
+        fields = self._first_fields.take(rows)
+        starts = self._field_ends[first - 1 :].take(fields) + 1 if first else self.offsets.take(rows)
+        return starts, self._field_ends[last:].take(fields)
+
+    def with_return(self, rows: np.ndarray) -> np.ndarray:
+        """Which of `rows` have a carriage return."""
+        returns = np.flatnonzero(self.octets == ord("\r")) if b"\r" in self.data else []
+        return np.isin(rows, np.searchsorted(self.offsets, returns, "right") - 1)
 
     def run_of(self, rows: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.first_rows, rows, side="right") - 1
 
     def numbers(self, rows: np.ndarray) -> np.ndarray:
-        if all(run.origins is None for run in self.runs):
-            return rows + self._line_shifts[self.run_of(rows)]
-        each = [np.arange(run.lines) + run.first_line if run.origins is None else run.origins for run in self.runs]
-        return np.concatenate([np.append(numbers, 0) for numbers in each])[rows]
+        """The lines of their files. `rows` are in order."""
+        each_runs = np.split(rows, np.searchsorted(rows, self.first_rows[1:]))
+        runs = zip(self.runs, self.first_rows.tolist(), each_runs, strict=True)
+        return np.concatenate(
+            [
+                own + (run.first_line - first) if run.origins is None else run.origins[own - first]
+                for run, first, own in runs
+            ]
+        )
 
     def error(self, row: int, cause: str) -> BadFile:
         rows = np.array([row])
         return self.runs[self.run_of(rows)[0]].piece.error(int(self.numbers(rows)[0]), cause)
-
-    def refuse(self, rows: pl.DataFrame, wrong: pl.Expr, cause: str) -> None:
-        found = rows.filter(wrong)
-        if found.height:
-            first = found.row(0, named=True)
-            raise self.error(first["row"], cause.format_map(first))
-
-    def having(self, mask: np.ndarray) -> pl.DataFrame:
-        return pl.DataFrame({"row": np.flatnonzero(mask), "text": pl.Series(self.text.filter(arrow_array(mask)))})

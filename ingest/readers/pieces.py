@@ -6,7 +6,6 @@ import hashlib
 import io
 import json
 import zlib
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -70,13 +69,13 @@ class DocumentIds:
     """Gives the documents of one piece, in order, ids that stay the same on re-ingestion."""
 
     def __init__(self, piece: Piece) -> None:
-        self._piece = piece
-        self._seen = Counter(piece.names_before)
+        self._file = json.dumps([piece.source, piece.path])[:-1]
+        self._seen = dict(piece.names_before)
 
     def next(self, name: str | None) -> str:
         """The id of the next document, whose own id in the file is `name`. A repeated name gets a new id."""
-        self._seen[name] += 1
-        identity = json.dumps([self._piece.source, self._piece.path, name, self._seen[name]])
+        count = self._seen[name] = self._seen.get(name, 0) + 1
+        identity = f"{self._file}, {json.dumps(name)}, {count}]"
         # Twelve characters are the most that DuckDB and Polars hold inline, which makes joins on ids quick.
         return base64.b32encode(hashlib.sha256(identity.encode()).digest()[:10])[:12].decode().lower()
 

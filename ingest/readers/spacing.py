@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from lightverb.ingest.readers.batch import Batch
 
@@ -18,7 +19,7 @@ def with_usual_spacing(batch: Batch) -> Batch:
     """For a format that may keep no record of spaces. A sentence that shows how its punctuation stands is left so."""
     form, spaced = pl.col("form"), batch.places["space_after"].to_numpy()
     left, right, is_quote, is_mark = (
-        batch.types.each(question).to_numpy(writable=True)
+        batch.types.each(question)
         for question in (
             form.str.contains(_LEANS_LEFT),
             form.str.contains(_LEANS_RIGHT),
@@ -42,14 +43,24 @@ def with_usual_spacing(batch: Batch) -> Batch:
 def surfaces(batch: Batch) -> pl.Series:
     """What the text has in place of each form: null, unless words are written as one that they do not spell."""
     multiwords = batch.places["multiword"]
-    rows = multiwords.is_not_null().arg_true()
-    if rows.is_empty():
+    rows = multiwords.is_not_null().arg_true().to_numpy()
+    if not len(rows):
         return multiwords
     types, numbers = batch.types
-    words = pl.DataFrame({"form": types["form"].gather(numbers[rows]), "multiword": multiwords.gather(rows)})
-    multiword = pl.col("multiword")
-    is_spelt = (pl.col("form").str.join("") == multiword.first()).over((multiword != "").cum_sum())
-    return multiwords.clone().scatter(rows, words.select(pl.when(~is_spelt).then(multiword)).to_series())
+    written = multiwords.gather(rows).cast(pl.String)
+    starts = np.append(0, np.flatnonzero((written[1:] != "").to_numpy()) + 1)
+    bounds = np.append(starts, len(rows))
+    spelt = pl.Series(run_together(types["form"].gather(numbers[rows]).to_arrow(), bounds))
+    differs = np.zeros(len(multiwords), bool)
+    differs[rows] = np.repeat((spelt != written.gather(starts)).to_numpy(), np.diff(bounds))
+    return pl.select(pl.when(pl.Series(differs)).then(multiwords)).to_series()
+
+
+def run_together(strings: pa.Array, bounds: np.ndarray) -> pa.Array:
+    """The large strings from each bound to the next as one. They lie so in memory already."""
+    _, offsets, text = strings.buffers()
+    own = np.frombuffer(offsets, np.int64)[strings.offset :].take(bounds)
+    return pa.Array.from_buffers(pa.large_string(), len(bounds) - 1, [None, pa.py_buffer(own), text])
 
 
 def _quote_sides(

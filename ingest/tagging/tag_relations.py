@@ -17,7 +17,7 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> Batch:
     """The tokens, whose `pos` is Universal already, with UD v2 `deprel` and `head`."""
     own = tagset.relations if tagset else {}
     own_labels = {key.split()[0] for key in own}
-    labels = batch.types.rows["deprel"].unique().drop_nulls()
+    labels = batch.places["deprel"].unique().drop_nulls().cast(pl.String)
     foreign = [label for label in labels if label in own_labels or not is_universal_relation(label)]
     all_old = tagset is not None and tagset.old_relations and len(labels) > 0
     unlabelled_v1 = _nmods_of_verbs(batch) if len(labels) else np.empty(0, np.int64)
@@ -46,9 +46,10 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> Batch:
 
 def _nmods_of_verbs(batch: Batch) -> np.ndarray:
     """The rows of what v2 calls obl. In many a v1 sentence nothing else shows the version."""
-    rows = batch.types.each(pl.col("deprel").is_in(relation_rules()["obl_in_v2"])).arg_true()
-    offsets = batch.places.select("head", "position")[rows].select(_OFFSET).to_series()
-    return rows.filter(batch.types.each(pl.col("pos") == "VERB").gather(rows + offsets)).to_numpy()
+    types, numbers = batch.types
+    rows = batch.places["deprel"].is_in(relation_rules()["obl_in_v2"]).arg_true()
+    heads = rows + batch.places["head", "position"][rows].select(_OFFSET).to_series()
+    return rows.filter(types["pos"].gather(numbers[heads.to_numpy()]) == "VERB").to_numpy()
 
 
 def _head_rows(tokens: pl.DataFrame) -> np.ndarray:

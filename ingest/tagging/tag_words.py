@@ -33,9 +33,9 @@ def universal_tags(batch: Batch, tagset: Tagset | None, is_users: bool) -> Batch
     mapped = keyed.join(table, _KEYS, "left", nulls_equal=True, maintain_order="left")
     fits = set(mapped["fits"].gather(numbers).unique())
     if 0 in fits:
-        _refuse_unknown(batch, batch.places.with_columns(mapped[numbers]), tagset)
+        _refuse_unknown(batch, batch.tokens.with_columns(mapped[numbers]), tagset)
     if not any(all(bits >> n & 1 for bits in fits) for n in range(len(candidates))):
-        _refuse_mixed(batch, batch.places.with_columns(mapped[numbers]), len(candidates))
+        _refuse_mixed(batch, batch.tokens.with_columns(mapped[numbers]), len(candidates))
     if tagset and tagset.retag:
         mapped, numbers = _retagged(Types(mapped, numbers), batch.places["position"], tagset)
     mapped = mapped.with_columns(pos="new_pos", xpos="new_xpos", feats="new_feats")

@@ -10,24 +10,45 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 _ROW_GROUP = 2**20
-# These mostly rise by 0 or 1 from row to row.
-_RISING = ("sentence", "word_id")
-# These seldom repeat.
-_UNIQUE = ("name", "text", "fingerprint")
+# Other columns have a dictionary. These are smaller without, or as small and quicker.
+_ENCODINGS = {
+    # They mostly rise by 0 or 1 from row to row.
+    **dict.fromkeys(("sentence", "word_id"), "DELTA_BINARY_PACKED"),
+    # Their high bytes are mostly 0.
+    **dict.fromkeys(("position", "head"), "BYTE_STREAM_SPLIT"),
+    # They seldom repeat.
+    **dict.fromkeys(("name", "text"), "DELTA_LENGTH_BYTE_ARRAY"),
+    "fingerprint": "PLAIN",
+}
 
 
 def gathered(frame: pl.DataFrame, rows: np.ndarray) -> dict[str, pa.Array]:
     """The columns of `frame[rows]`, with text as numbers into the values that those rows use."""
-    is_used = np.zeros(frame.height, bool)
-    is_used[rows] = True
-    if not is_used.all():
-        frame, rows = frame.filter(is_used), (np.cumsum(is_used, dtype=np.int32) - 1).take(rows)
-    places = arrow_array(rows)
-    arrays = {column.name: column.to_arrow() for column in frame.rechunk()}
+    uses, places = np.bincount(rows, minlength=frame.height), arrow_array(rows)
     return {
-        name: (array.dictionary_encode() if frame.schema[name] == pl.String else array).take(places)
-        for name, array in arrays.items()
+        column.name: (_commonest_first(column, uses) if column.dtype == pl.String else column.to_arrow()).take(places)
+        for column in frame.rechunk()
     }
+
+
+def _commonest_first(texts: pl.Series, uses: np.ndarray) -> pa.Array:
+    """Numbers that are mostly small compress better. A value with no use is left out."""
+    coded = texts.to_arrow(compat_level=pl.CompatLevel.newest()).dictionary_encode()
+    size = len(coded.dictionary)
+    counts = np.bincount(pl.Series(coded.indices).fill_null(size).to_numpy(), uses, size + 1)[:size]
+    # NumPy sorts numbers of 16 bits far sooner than others.
+    order = np.argsort(~np.minimum(counts, 2**16 - 1).astype(np.uint16), kind="stable")[: np.count_nonzero(counts)]
+    numbers = np.zeros(size, np.int32)
+    numbers[order] = np.arange(len(order))
+    values = coded.dictionary.cast(pa.large_string()).take(arrow_array(order))
+    return pa.DictionaryArray.from_arrays(arrow_array(numbers).take(coded.indices), values, safe=False)
+
+
+def categories_array(column: pl.Series) -> pa.Array:
+    """With only the categories that it uses, where Polars would give all that the process has seen."""
+    coded = column.rechunk().to_physical().to_arrow().dictionary_encode()
+    values = pl.Series(coded.dictionary).cat.to(column.dtype).cast(pl.String)
+    return pa.DictionaryArray.from_arrays(coded.indices, values.to_arrow(), safe=False)
 
 
 def arrow_array(values: np.ndarray | list[str]) -> pa.Array:
@@ -48,22 +69,30 @@ def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: P
     labelled = (_labelled(table, labels) for table in tables)
     first = next(labelled)
     numbers = [field.name for field in first.schema if pa.types.is_signed_integer(field.type)]
-    rising = [name for name in numbers if name in _RISING]
+    encodings = {field.name: _ENCODINGS[field.name] for field in first.schema if _has_own_encoding(field)}
     with pq.ParquetWriter(
         path,
         first.schema,
         compression="zstd",
         store_schema=False,
-        use_dictionary=[name for name in first.column_names if name not in (*rising, *_UNIQUE)],  # pyright: ignore[reportArgumentType]
-        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+        use_dictionary=[name for name in first.column_names if name not in encodings],  # pyright: ignore[reportArgumentType]
+        column_encoding=encodings,
         # Those of text take as long as all the rest, and would let a query skip nothing.
         write_statistics=[*labels, *numbers],  # pyright: ignore[reportArgumentType]
         dictionary_pagesize_limit=2**26,
+        data_page_size=2**22,
         write_batch_size=2**16,
         max_rows_per_page=_ROW_GROUP,
     ) as writer:
         for table in chain([first], labelled):
             writer.write_table(table, _ROW_GROUP)
+
+
+def _has_own_encoding(field: pa.Field) -> bool:
+    """Another view may have a column of the same name and another type."""
+    is_text = pa.types.is_large_string(field.type) or pa.types.is_string(field.type)
+    fits = is_text if field.name in ("name", "text") else pa.types.is_integer(field.type)
+    return field.name in _ENCODINGS and fits
 
 
 def _labelled(table: pa.Table, labels: Mapping[str, str]) -> pa.Table:

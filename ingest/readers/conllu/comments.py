@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from lightverb.ingest.readers.batch import SENTENCES, TOKENS, Batch, conform, documents_frame
+from lightverb.ingest.readers.batch import (
+    PLACES,
+    SENTENCES,
+    Batch,
+    Types,
+    conform,
+    documents_frame,
+    listed,
+    numbered_within,
+)
 from lightverb.ingest.readers.lines import Lines
 from lightverb.ingest.readers.pieces import DocumentIds, Piece
 
@@ -35,32 +44,35 @@ class OpenFile:
         self.document = _Document(self._ids.next(name), name or None, sentences=sentences)
 
 
-def describe(lines: Lines, files: Sequence[OpenFile], comments: pl.DataFrame, tokens: pl.DataFrame) -> Batch:
-    """`files` has the file of each run of `lines`."""
-    first_rows = tokens.filter(position=1)["row"].to_numpy()
-    comments = _keyed(lines, comments, first_rows)
+def describe(lines: Lines, files: Sequence[OpenFile], rows: np.ndarray, tokens: pl.DataFrame, types: Types) -> Batch:
+    """`files` has the file of each run of `lines`, and `rows` are those of the comments."""
+    token_rows = tokens["row"].to_numpy()
+    first_rows = token_rows[tokens["position"].to_numpy() == 1]
+    comments = _keyed(lines, rows, first_rows)
     about_documents = pl.col("key").str.starts_with("newdoc") | pl.col("key").str.starts_with("meta::")
     documents, sentences, used = _documents(lines, files, comments.filter(about_documents), first_rows)
-    sentences = _with_comments(sentences, comments.filter("in_sentence", ~pl.col("row").is_in(used)))
-    tokens = tokens.hstack(sentences.select("document", "sentence")[tokens["index"]])
-    tokens = tokens.with_columns(line=lines.numbers(tokens["row"].to_numpy()))
+    is_left = ~np.isin(rows, used) & comments["in_sentence"].to_numpy()
+    sentences = _with_comments(sentences, comments["index", "key", "value"].filter(is_left))
+    places = conform(tokens.with_columns(line=lines.numbers(token_rows)), PLACES)
     pieces = [run.piece for run in lines.runs]
-    return Batch(documents, conform(sentences, SENTENCES), conform(tokens, TOKENS), pieces)
+    return Batch(documents, conform(sentences, SENTENCES), places, pieces, shared_types=types)
 
 
-def _keyed(lines: Lines, comments: pl.DataFrame, first_rows: np.ndarray) -> pl.DataFrame:
+def _keyed(lines: Lines, rows: np.ndarray, first_rows: np.ndarray) -> pl.DataFrame:
     """Each comment as a key and value, with the `index` of the sentence that it stands before."""
-    rows = comments["row"].to_numpy()
-    index = np.searchsorted(first_rows, rows)
-    run = lines.run_of(rows)
-    parts = pl.col("text").str.strip_prefix("#").str.splitn("=", 2).struct
-    return comments.with_columns(
-        key=parts[0].str.strip_chars(),
-        value=parts[1].str.strip_chars(),
-        index=index,
-        run=run,
-        line=lines.numbers(rows),
-        in_sentence=np.append(lines.run_of(first_rows), -1)[index] == run,
+    index, run = np.searchsorted(first_rows, rows), lines.run_of(rows)
+    texts = lines.texts(rows)
+    key, value = texts.str.splitn("=", 2).struct.unnest()
+    return pl.DataFrame(
+        {
+            "row": rows,
+            "text": texts,
+            "key": key.str.strip_prefix("#").str.strip_chars(),
+            "value": value.str.strip_chars(),
+            "index": index,
+            "run": run,
+            "in_sentence": np.append(lines.run_of(first_rows), -1)[index] == run,
+        }
     )
 
 
@@ -80,6 +92,7 @@ def _documents(
             placed = index
 
     run_ends = [*np.searchsorted(first_rows, lines.first_rows[1:]).tolist(), len(first_rows)]
+    comments = comments.with_columns(line=lines.numbers(comments["row"].to_numpy()))
     by_run = comments.select("run", "row", "line", "index", "text", "key", "value").rows_by_key("run")
     for run, (file, run_end) in enumerate(zip(files, run_ends, strict=True)):
         for row, line, index, text, key, value in by_run.get(run, []):
@@ -97,29 +110,29 @@ def _documents(
     rows = {
         document.id: (document.id, piece, document.name, document.metadata.items()) for piece, document, _, _ in spans
     }
-    sentences = pl.DataFrame(
-        [(document.id, before + 1, before + length + 1) for _, document, before, length in spans],
-        schema={"document": pl.String, "first": pl.Int32, "end": pl.Int32},
-        orient="row",
-    ).select("document", sentence=pl.int_ranges("first", "end"))
-    return documents_frame(list(rows.values())), sentences.explode("sentence"), used
+    ids = pl.Series([document.id for _, document, _, _ in spans], dtype=pl.String)
+    before, lengths = np.array([span[2:] for span in spans], np.int32).reshape(-1, 2).T
+    sentences = {
+        "document": ids.gather(np.repeat(np.arange(len(ids)), lengths)),
+        "sentence": np.repeat(before, lengths) + numbered_within(lengths),
+    }
+    return documents_frame(list(rows.values())), pl.DataFrame(sentences), used
 
 
 def _with_comments(sentences: pl.DataFrame, comments: pl.DataFrame) -> pl.DataFrame:
-    key = pl.col("key")
-    comments = comments.filter(pl.col("value").is_not_null()).select("index", "key", "value")
+    """Of two comments with one key, the later counts."""
+    key, comments = pl.col("key"), comments.drop_nulls("value")
 
-    def last(wanted: str, name: str) -> pl.DataFrame:
-        return comments.filter(key == wanted).unique("index", keep="last").select("index", pl.col("value").alias(name))
+    def last(wanted: str) -> pl.Series:
+        rows = (comments["key"] == wanted).arg_true().to_numpy()
+        chosen = np.full(sentences.height, -1)
+        chosen[comments["index"].to_numpy()[rows]] = rows
+        return comments["value"].extend_constant(None, 1).gather(chosen)
 
-    metadata = (
-        comments.filter(~key.is_in(["sent_id", "text"]), ~key.str.starts_with("global."))
+    entries = (
+        comments.filter(key != "sent_id", key != "text", ~key.str.starts_with("global."))
         .with_columns(key.str.strip_prefix("meta::"))
         .unique(["index", "key"], keep="last", maintain_order=True)
-        .group_by("index")
-        .agg(metadata=pl.struct("key", "value"))
     )
-    sentences = sentences.with_columns(index=pl.int_range(pl.len(), dtype=pl.Int64))
-    for described in (last("sent_id", "name"), last("text", "text"), metadata):
-        sentences = sentences.join(described, "index", "left", maintain_order="left")
-    return sentences.with_columns(pl.col("metadata").fill_null([]))
+    metadata = listed(entries["key", "value"], np.bincount(entries["index"], minlength=sentences.height))
+    return sentences.with_columns(name=last("sent_id"), text=last("text"), metadata=metadata)

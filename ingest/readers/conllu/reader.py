@@ -9,7 +9,14 @@ import numpy as np
 from lightverb.ingest.readers import limits
 from lightverb.ingest.readers.batch import Batch
 from lightverb.ingest.readers.conllu.comments import NEWDOC, OpenFile, describe
-from lightverb.ingest.readers.conllu.rows import STANDARD_COLUMNS, comments_and_rows, parse_rows
+from lightverb.ingest.readers.conllu.rows import (
+    STANDARD_COLUMNS,
+    comments_and_rows,
+    comments_from,
+    declarations,
+    fault_of,
+    parse_rows,
+)
 from lightverb.ingest.readers.cutting import Start, Stretch
 from lightverb.ingest.readers.lines import Lines, Run
 from lightverb.ingest.readers.pieces import Piece
@@ -18,11 +25,10 @@ from lightverb.ingest.readers.text import counted_blocks
 from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conllulex")
-BATCH_BYTES = 24 * 2**20
-# A comment takes far more memory than its text, so it weighs this much more.
-_COMMENT_BYTES = 64
+BATCH_BYTES = 40 * 2**20
+# A line takes far more memory than its text, so it weighs this much more.
+_LINE_BYTES = 64
 
-COLUMNS_COMMENT = re.compile(rb"#[ \t]*global\.columns[ \t]*=(.*)")
 _FIRST_ROW = re.compile(r"(?:[ \t]*\n|#.*\n)*+(?:1|1-\d+|0\.1)(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}")
 _BEFORE_ROWS = re.compile(rb"(?:[ \t]*\n|#.*\n)*+(.*)")
 # Files that do not name their columns, by their first row. STREUSLE's .conllulex has nine more, which are not read.
@@ -60,14 +66,13 @@ def read_runs(pieces: Sequence[Piece], runs_of: Callable[[Piece], Iterable[Run]]
     for piece in pieces:
         file, own_columns = OpenFile(piece), None
         for run in runs_of(piece):
-            own_columns = _declared_columns(run, own_columns)
+            own_columns = own_columns or _first_columns(run)
             if runs and (own_columns != columns or size >= BATCH_BYTES):
                 yield _parse(runs, files, columns)
                 runs, files, size = [], [], 0
             runs.append(run)
             files.append(file)
-            comments = int(np.count_nonzero(np.frombuffer(run.text, np.uint8) == ord("#")))
-            columns, size = own_columns, size + len(run.text) + _COMMENT_BYTES * comments
+            columns, size = own_columns, size + len(run.text) + _LINE_BYTES * run.lines
     if runs:
         yield _parse(runs, files, columns)
 
@@ -76,7 +81,7 @@ def stretches(piece: Piece, options: ReadOptions) -> Iterator[Stretch]:
     """A cut may start at any sentence. Its preamble has the columns and the comments of the open document."""
     columns, open_name, header, sentences = None, None, None, 0
     for run in _runs(piece, options):
-        columns = _declared_columns(run, columns)
+        columns = columns or _first_columns(run)
         preamble = f"# global.columns = {' '.join(columns)}\n".encode() + (header or b"")
         newdocs = dict(_newdocs(run.text))
         start = Start(run.first_line, preamble, sentences, open_name)
@@ -88,7 +93,7 @@ def stretches(piece: Piece, options: ReadOptions) -> Iterator[Stretch]:
 
 
 def columns_of(piece: Piece, options: ReadOptions) -> tuple[str, ...]:
-    return next((_declared_columns(run, None) for run in _runs(piece, options)), STANDARD_COLUMNS)
+    return next((_first_columns(run) for run in _runs(piece, options)), STANDARD_COLUMNS)
 
 
 def rows_among_lines(piece: Piece, options: ReadOptions) -> Iterator[bool]:
@@ -102,15 +107,16 @@ def rows_among_lines(piece: Piece, options: ReadOptions) -> Iterator[bool]:
 def _sentence_count(run: Run, offset: int, columns: tuple[str, ...]) -> int:
     if columns[0] == "ID":
         return run.text.count(b"\n1\t", offset) + run.text.startswith(b"1\t", offset)
-    rest = Run(run.piece, run.text[offset:], run.first_line + run.text.count(b"\n", 0, offset))
+    before = run.text.count(b"\n", 0, offset)
+    rest = Run(run.piece, run.text[offset:], run.first_line + before, run.lines - before)
     _, tokens, _ = parse_rows(Lines([rest]), columns)
-    return tokens["index"].n_unique()
+    return int((tokens["position"] == 1).sum())
 
 
 def _parse(runs: Sequence[Run], files: Sequence[OpenFile], columns: tuple[str, ...]) -> Batch:
     lines = Lines(runs)
     comments, tokens, types = parse_rows(lines, columns)
-    batch = describe(lines, files, comments, tokens).with_types(types)
+    batch = describe(lines, files, comments, tokens, types)
     batch = replace(batch, tagset="penn") if columns == _CORENLP else batch
     return batch if "MISC" in columns else with_usual_spacing(batch)
 
@@ -125,15 +131,16 @@ def _runs(piece: Piece, options: ReadOptions) -> Iterator[Run]:
             block = block.replace(b"\r\n", b"\n")
         end = _last_sentence_end(block)
         if end:
-            yield Run(piece, b"".join([rest, memoryview(block)[:end]]), line, verbatim)
-            line += rest.count(b"\n") + lines - block.count(b"\n", end)
+            whole = rest.count(b"\n") + lines - block.count(b"\n", end)
+            yield Run(piece, b"".join([rest, memoryview(block)[:end]]), line, whole, verbatim)
+            line += whole
             rest = block[end:]
         else:
             rest += block
             if len(rest) > limits.LINE_BYTES:
                 raise piece.error(line, f"no blank line ends the sentence in {limits.LINE_BYTES // 2**20} MB")
     if rest:
-        yield Run(piece, rest, line, verbatim)
+        yield Run(piece, rest, line, rest.count(b"\n"), verbatim)
 
 
 def _last_sentence_end(block: bytes) -> int:
@@ -143,19 +150,16 @@ def _last_sentence_end(block: bytes) -> int:
     return 0
 
 
-def _comments_from(letter: str, text: bytes) -> Iterator[tuple[int, bytes]]:
-    """The offset and text of each comment that may start with `letter`. A search for the word is thrice as slow."""
+def _comment_starts(text: bytes) -> np.ndarray:
+    """To look at these is thrice as quick as a search for a word."""
     octets = np.frombuffer(text, np.uint8)
     starts = np.flatnonzero(octets == ord("#"))
     # The text ends with LF, so that is what comes before its first byte too.
-    starts = starts[octets[starts - 1] == ord("\n")]
-    first, second = octets[starts + 1], octets.take(starts + 2, mode="clip")
-    may_be = (first == ord(letter)) | ((first <= ord(" ")) & ((second == ord(letter)) | (second <= ord(" "))))
-    return ((start, text[start : text.find(b"\n", start)]) for start in starts[may_be].tolist())
+    return starts[octets[starts - 1] == ord("\n")]
 
 
 def _newdocs(text: bytes) -> Iterator[tuple[int, str]]:
-    for start, line in _comments_from("n", text):
+    for start, line in comments_from("n", text, _comment_starts(text)):
         if found := NEWDOC.fullmatch(line.decode()):
             yield start, (found[1] or "").strip()
 
@@ -165,19 +169,16 @@ def _document_header(text: bytes, start: int) -> bytes:
     return b"".join(_DOCUMENT_COMMENT.findall(comments[0])) if comments else b""
 
 
-def _declared_columns(run: Run, known: tuple[str, ...] | None) -> tuple[str, ...]:
-    for start, line in _comments_from("g", run.text):
-        if found := COLUMNS_COMMENT.match(line):
-            columns = tuple(found[1].decode().upper().split())
-            number = run.first_line + run.text.count(b"\n", 0, start)
-            if "FORM" not in columns or len(set(columns)) < len(columns):
-                raise run.piece.error(number, "global.columns must name FORM, and no column twice")
-            if known not in (None, columns):
-                raise run.piece.error(number, "the columns change here; put what follows in a file of its own")
-            known = columns
-    if known is None and run.piece.path.lower().removesuffix(".gz").endswith(".cupt"):
+def _first_columns(run: Run) -> tuple[str, ...]:
+    """Those of a piece that starts with `run`. `parse_rows` refuses any others."""
+    if found := next(declarations(run.text, _comment_starts(run.text)), None):
+        start, columns = found
+        if fault := fault_of(columns, columns):
+            raise run.piece.error(run.first_line + run.text.count(b"\n", 0, start), fault)
+        return columns
+    if run.piece.suffix == ".cupt":
         return (*STANDARD_COLUMNS, "PARSEME:MWE")
-    return known or _dialect(run.text) or STANDARD_COLUMNS
+    return _dialect(run.text) or STANDARD_COLUMNS
 
 
 def _dialect(text: bytes) -> tuple[str, ...] | None:

@@ -1,22 +1,23 @@
 """CoNLL-U's token rows, parsed and checked a column at a time. Every line is accounted for."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
-from lightverb.ingest.readers.batch import TYPES, Types, conform
-from lightverb.ingest.readers.fields import Fields, field_edges, side_by_side
+from lightverb.ingest.readers.batch import TYPES, Types, conform, numbered_within
+from lightverb.ingest.readers.fields import Fields, side_by_side
 from lightverb.ingest.readers.lines import Lines
 from lightverb.warehouse.files.parquet import numpy_array
 
 STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+COLUMNS_COMMENT = re.compile(rb"#[ \t]*global\.columns[ \t]*=(.*)")
 _OPTIONAL = {
     "LEMMA": "lemma",
     "UPOS": "pos",
     "XPOS": "xpos",
     "FEATS": "feats",
-    "DEPREL": "deprel",
     "PARSEME:MWE": "mwe",
     "MISC": "original",
 }
@@ -36,9 +37,12 @@ class TokenRows:
 
     def __init__(self, lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> None:
         self._lines, self.rows = lines, rows
-        edges = self._edges(len(columns))
-        self.ids, self.words, self.links, self.marks = (Fields(lines, edges, columns, wanted) for wanted in _GROUPS)
-        self.misc = _misc(lines, edges, columns)
+        if (is_wrong := lines.widths.take(rows) != len(columns)).any():
+            wrong = rows[is_wrong][:1]
+            raise lines.error(wrong[0], _wrong_width(lines.texts(wrong).item(), len(columns)))
+        self.refuse(lines.with_return(rows), "a carriage return stands inside the line")
+        self.ids, self.words, self.links, self.marks = (Fields(lines, rows, columns, wanted) for wanted in _GROUPS)
+        self.misc = _misc(lines, rows, columns)
 
     def keep(self, kept: np.ndarray) -> None:
         if not kept.all():
@@ -53,17 +57,6 @@ class TokenRows:
             facts = written | {name: values[first] for name, values in numbers.items()}
             raise self._lines.error(self.rows[first], cause.format_map(facts))
 
-    def _edges(self, width: int) -> list[np.ndarray]:
-        lines = self._lines
-        if (edges := field_edges(lines, self.rows, width)) is None:
-            tabs = pl.Series(lines.text).gather(self.rows).str.count_matches("\t", literal=True).to_numpy()
-            row = int(self.rows[(tabs != width - 1).argmax()])
-            raise lines.error(row, _wrong_width(lines.text[row].as_py(), width))
-        if b"\r" in lines.data:
-            returns = np.searchsorted(lines.offsets, np.flatnonzero(lines.octets == ord("\r")), "right") - 1
-            self.refuse(np.isin(self.rows, returns), "a carriage return stands inside the line")
-        return edges
-
 
 def _wrong_width(line: str, width: int) -> str:
     cells = line.removesuffix("\n").split("\t")
@@ -76,50 +69,74 @@ def _wrong_width(line: str, width: int) -> str:
     return cause
 
 
-def _misc(lines: Lines, edges: Sequence[np.ndarray], columns: Sequence[str]) -> Fields:
+def _misc(lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> Fields:
     """Most values are too short to hold anything that is read, and all of those get the last code."""
-    nothing = np.zeros(0, np.int64)
-    before, after = edges[columns.index("MISC") :][:2] if "MISC" in columns else (nothing, nothing)
-    long = np.flatnonzero(after - before > len(_NO_SPACE))
-    misc = Fields(lines, (before.take(long), after.take(long)), ["MISC"], ["MISC"])
-    codes = np.full(len(edges[0]), misc.values.height, np.int32)
+    long = rows[:0]
+    if "MISC" in columns:
+        starts, ends = lines.columns(rows, columns.index("MISC"), columns.index("MISC"))
+        long = np.flatnonzero(ends - starts >= len(_NO_SPACE))
+    misc = Fields(lines, rows.take(long), columns if len(long) else ["MISC"], ["MISC"])
+    codes = np.full(len(rows), misc.values.height)
     codes[long] = misc.codes
     misc.values, misc.codes = misc.values.vstack(pl.DataFrame({"MISC": [""]})), codes
     return misc
 
 
-def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[pl.DataFrame, pl.DataFrame, Types]:
-    """The comments (`row`, `text`), the tokens with `row` and their sentence's `index` from 0, and their types."""
+def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[np.ndarray, pl.DataFrame, Types]:
+    """The rows of the comments; the tokens, with their `row` and what they have of `PLACES`; and their types."""
     is_comment, is_row = comments_and_rows(lines, columns)
+    comments = np.flatnonzero(is_comment)
+    for offset, declared in declarations(lines.data, lines.offsets.take(comments)):
+        if fault := fault_of(declared, columns):
+            raise lines.error(int(np.searchsorted(lines.offsets, offset)), fault)
     rows = TokenRows(lines, np.flatnonzero(is_row), columns)
     starts = np.diff(rows.rows, prepend=-2) != 1
     spacing, multiwords = rows.misc.each(_SPACE_AFTER), None
     if "ID" in columns:
         starts, spacing, multiwords = _by_ids(rows, starts, spacing)
-    firsts = np.flatnonzero(starts).astype(np.int32)
-    lengths = np.diff(firsts, append=np.int32(len(starts)))
-    position = np.arange(1, len(starts) + 1, dtype=np.int32) - np.repeat(firsts, lengths)
+    lengths = np.diff(np.flatnonzero(starts), append=len(starts)).astype(np.int32)
+    position = numbered_within(lengths)
     if "ID" in columns:
         rows.refuse(rows.ids.each(_ID.fill_null(0)) != position, _OUT_OF_TURN, rows.ids, position=position)
     rows.refuse(rows.words.each(pl.col("FORM") == ""), "the FORM is empty")
-    index = np.repeat(np.arange(len(firsts), dtype=np.int32), lengths)
-    tokens = pl.DataFrame({"row": rows.rows, "index": index, "position": position, "space_after": spacing})
+    tokens = pl.DataFrame({"row": rows.rows, "position": position, "space_after": spacing})
     tokens = tokens.with_columns(multiword=multiwords)
     if "HEAD" in columns:
         tokens = tokens.with_columns(head=_heads(rows, position, np.repeat(lengths, lengths)))
-    return lines.having(is_comment), tokens, _types(rows)
+    if "DEPREL" in columns:
+        tokens = tokens.with_columns(deprel=rows.links.column(_given("DEPREL").cast(pl.Categorical)))
+    return comments, tokens, _types(rows)
 
 
 def comments_and_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
     """Which lines are comments, and which have fields. The others are blank."""
     is_comment, is_blank = lines.first_bytes == ord("#"), lines.first_bytes == ord("\n")
-    spaced = lines.having((lines.first_bytes <= ord(" ")) & ~is_blank)
-    is_blank[spaced.filter(pl.col("text").str.strip_chars(" \t\n") == "")["row"].to_numpy()] = True
-    if columns[0] != "ID":
-        tabs = pl.col("text").str.count_matches("\t", literal=True)
-        hash_tokens = lines.having(is_comment).filter((tabs == len(columns) - 1) & (tabs > 0))
-        is_comment[hash_tokens["row"].to_numpy()] = False
+    spaced = np.flatnonzero((lines.first_bytes <= ord(" ")) & ~is_blank)
+    is_blank[spaced] = (lines.texts(spaced).str.strip_chars(" \t\n") == "").to_numpy()
+    if columns[0] != "ID" and len(columns) > 1:
+        is_comment &= lines.widths != len(columns)
     return is_comment, ~is_comment & ~is_blank
+
+
+def comments_from(letter: str, text: bytes, starts: np.ndarray) -> Iterator[tuple[int, bytes]]:
+    """Of the comments at the offsets `starts`, the offset and text of each that may begin with `letter`."""
+    octets = np.frombuffer(text, np.uint8)
+    first, second = octets[starts + 1], octets.take(starts + 2, mode="clip")
+    may_be = (first == ord(letter)) | ((first <= ord(" ")) & ((second == ord(letter)) | (second <= ord(" "))))
+    return ((start, text[start : text.find(b"\n", start)]) for start in starts[may_be].tolist())
+
+
+def declarations(text: bytes, starts: np.ndarray) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Of the comments at the offsets `starts`, the offset and columns of each that names the columns."""
+    for start, line in comments_from("g", text, starts):
+        if found := COLUMNS_COMMENT.match(line):
+            yield start, tuple(found[1].decode().upper().split())
+
+
+def fault_of(declared: tuple[str, ...], known: tuple[str, ...]) -> str | None:
+    if "FORM" not in declared or len(set(declared)) < len(declared):
+        return "global.columns must name FORM, and no column twice"
+    return None if declared == known else "the columns change here; put what follows in a file of its own"
 
 
 def _by_ids(rows: TokenRows, after_gap: np.ndarray, spacing: np.ndarray) -> tuple[np.ndarray, np.ndarray, pl.Series]:
@@ -148,17 +165,18 @@ def _with_ranges(rows: TokenRows, is_token: np.ndarray, written: np.ndarray) -> 
     bounds = pl.col("ID").str.split_exact("-", 1).struct
     first, last = (bounds[end].cast(pl.Int64, strict=False) for end in (0, 1))
     sizes = rows.ids.each((last - first + 1).clip(1, _LONGEST_RANGE).fill_null(0))
-    ranges = np.flatnonzero(sizes)
-    sizes, first_words = sizes[ranges], np.cumsum(is_token)[ranges]
+    ranges = np.flatnonzero(sizes > 0)
+    sizes, first_words = sizes[ranges], ranges - np.searchsorted(np.flatnonzero(~is_token), ranges)
     forms = rows.words.values["FORM"].gather(rows.words.codes[ranges])
     spacing = written[is_token]
-    multiwords = pl.Series(dtype=pl.String).clear(len(spacing))
+    texts = pl.concat([pl.Series([None, ""]), forms]).cast(pl.Categorical)
+    multiwords = np.zeros(len(spacing), np.uint32)
     for word in range(int(sizes.max(initial=0))):
         reached = (sizes > word) & (first_words + word < len(spacing))
         words = first_words[reached] + word
         spacing[words] = written[ranges[reached]] & (sizes[reached] == word + 1)
-        multiwords = multiwords.scatter(words, "" if word else forms.filter(reached))
-    return spacing, multiwords
+        multiwords[words] = 1 if word else 2 + np.flatnonzero(reached)
+    return spacing, texts.gather(multiwords)
 
 
 def _heads(rows: TokenRows, position: np.ndarray, length: np.ndarray) -> pl.Series:
@@ -167,22 +185,17 @@ def _heads(rows: TokenRows, position: np.ndarray, length: np.ndarray) -> pl.Seri
     cause = "the HEAD {HEAD!r} is not 0 or the ID of one of the sentence's {length} tokens"
     rows.refuse((head < 0) | (head > length), cause, rows.links, length=length)
     rows.refuse(head == position, "the token is its own HEAD")
-    return rows.links.values.select(number).to_series().gather(rows.links.codes)
+    return rows.links.column(number)
 
 
 def _types(rows: TokenRows) -> Types:
     groups = [(rows.words.values, rows.words.codes)]
-    singles = [
-        (fields.values[name], fields.codes)
-        for fields, name in ((rows.links, "DEPREL"), (rows.marks, "PARSEME:MWE"))
-        if name in fields.values
-    ]
+    if "PARSEME:MWE" in rows.marks.values:
+        groups.append((rows.marks.values, rows.marks.codes))
     originals = rows.misc.values.select(MISC=_ORIGINAL_LEMMA.fill_null("_")).to_series()
     if (originals != "_").any():
-        singles.append((originals, rows.misc.codes))
-    for values, codes in singles:
-        coded = values.to_arrow().dictionary_encode()
-        groups.append((pl.DataFrame({values.name: coded.dictionary}), numpy_array(coded.indices).take(codes)))
+        coded = originals.to_arrow().dictionary_encode()
+        groups.append((pl.DataFrame({"MISC": coded.dictionary}), numpy_array(coded.indices).take(rows.misc.codes)))
     given, numbers = side_by_side([(_named(values), codes) for values, codes in groups])
     if {"lemma", "original"} <= set(given.columns):
         lemma, parts = pl.col("lemma"), pl.col("original").str.split("#").list

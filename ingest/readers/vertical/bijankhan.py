@@ -109,5 +109,5 @@ def _runs(piece: Piece, options: ReadOptions) -> Iterator[tuple[Run, Layout]]:
             else:
                 # Blank lines mark nothing in this format.
                 lines[place] = b"<!-- -->"
-        yield Run(piece, b"\n".join([*lines, b""]), first_line), _LAYOUT
+        yield Run(piece, b"\n".join([*lines, b""]), first_line, len(lines)), _LAYOUT
         first_line += len(lines)

@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 import polars as pl
 
-from lightverb.ingest.readers.batch import TYPES, conform
-from lightverb.ingest.readers.fields import Coded, Fields, field_edges, side_by_side
+from lightverb.ingest.readers.batch import PLACES, TYPES, conform
+from lightverb.ingest.readers.fields import Coded, Fields, side_by_side
 from lightverb.ingest.readers.lines import Lines
 from lightverb.ingest.readers.vertical.markup import decode_entities
 from lightverb.warehouse.errors import LightverbError
@@ -21,7 +21,13 @@ NAMES = "word, lemma, lempos, tag, upos, xpos, feats, id, head, deprel, or _ to 
 # Before each value of a dialect's column `multiword`, which may be empty.
 MULTIWORD = "="
 # These say where a token stands, and are no part of its type.
-_OWN_ROLES = ("id", "head", "multiword")
+_OWN_ROLES = ("id", "head", "deprel", "multiword")
+# Null where there is no head, and -1 where it is no number. ParlaMint writes a hyphen for the root's.
+HEAD_NUMBER = (
+    pl.when(pl.col("head").is_not_null())
+    .then(pl.col("head").replace("-", "0").cast(pl.Int32, strict=False).fill_null(-1))
+    .alias("head_number")
+)
 # What taggers and corpus tools write where there is no value.
 _ABSENT = ["", "_", "__UNDEF__", "===NONE==="]
 
@@ -66,28 +72,36 @@ def fault_of(roles: Sequence[str]) -> str | None:
     return None
 
 
-def split_fields(lines: Lines, is_token: np.ndarray, layout: Layout) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The token lines, and their `TYPES`.
+def columns_needed(roles: Sequence[str]) -> int:
+    return max(place for place, role in enumerate(roles) if role != SKIP) + 1
 
-    A line has its `line`, its `form`, the row of its `type`, and any `id`, `head` and `multiword` as text.
+
+def split_fields(lines: Lines, rows: np.ndarray, layout: Layout) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The tokens in `rows`, and their `TYPES`.
+
+    A token has its `line`, the row of its `type`, any of `_OWN_ROLES`, and with a `head` its `HEAD_NUMBER`.
     """
-    rows, columns = np.flatnonzero(is_token), token_columns(layout.roles)
+    _check_widths(lines, rows, layout)
+    columns = token_columns(layout.roles)
     has_entities = layout.has_entities and b"&" in lines.data
-    tokens: dict[str, np.ndarray | pl.Series] = {"row": rows, "line": lines.numbers(rows)}
+    tokens = pl.DataFrame({"line": lines.numbers(rows)})
     of_types: list[Coded] = []
-    for fields, codes in _split(lines, is_token, layout):
-        fields = fields.select(pl.all().str.strip_chars(" "))
-        fields = pl.DataFrame([_decoded(column) for column in fields]) if has_entities else fields
-        if (role := fields.columns[0]) in _OWN_ROLES:
-            tokens[role] = fields.select(columns.pop(role)).to_series().gather(codes)
+    for is_own, roles in _neighbours(layout.roles):
+        fields = Fields(lines, rows, layout.roles, roles)
+        values = fields.values.select(pl.all().str.strip_chars(" "))
+        values = pl.DataFrame([_decoded(column) for column in values]) if has_entities else values
+        if is_own:
+            values = values.select(
+                columns.pop(role).cast(PLACES[role] if role in ("deprel", "multiword") else pl.String) for role in roles
+            )
+            tokens = tokens.hstack((values.with_columns(HEAD_NUMBER) if "head" in roles else values)[fields.codes])
         else:
-            of_types.append((fields, codes))
-    fields, numbers = side_by_side(of_types)
-    types = fields.with_columns(form="form" if "form" in fields else "lemma").select("form", **columns)
-    found = pl.DataFrame(tokens).with_columns(type=numbers, form=types["form"].gather(numbers))
-    if (types["form"] == "").any():
-        lines.refuse(found, pl.col("form") == "", "the word is empty")
-    return found.drop("row"), conform(types, TYPES)
+            of_types.append((values, fields.codes))
+    values, numbers = side_by_side(of_types)
+    types = values.with_columns(form="form" if "form" in values else "lemma").select("form", **columns)
+    if (is_empty := (types["form"] == "").to_numpy()).any():
+        raise lines.error(rows[is_empty[numbers].argmax()], "the word is empty")
+    return tokens.with_columns(type=numbers.astype(np.int32)), conform(types, TYPES)
 
 
 def token_columns(roles: Sequence[str]) -> dict[str, pl.Expr]:
@@ -115,34 +129,26 @@ def _with_bars(features: pl.Expr) -> pl.Expr:
     return features.str.strip_chars("|").str.replace_all(r" +([^ =|]+=)", "|$1").replace("", None)
 
 
-def _split(lines: Lines, is_token: np.ndarray, layout: Layout) -> list[Coded]:
-    """Each of `_OWN_ROLES` by itself, and the other columns in runs of neighbours."""
-    runs = groupby(layout.roles, key=lambda role: role if role in (*_OWN_ROLES, SKIP) else "type")
-    groups = [list(roles) for kind, roles in runs if kind != SKIP]
-    rows = np.flatnonzero(is_token)
-    if len(rows) and b"\r" not in lines.data and (edges := field_edges(lines, rows, layout.width)):
-        return [(fields.values, fields.codes) for fields in (Fields(lines, edges, layout.roles, g) for g in groups)]
-    wanted = {role: place for place, role in enumerate(layout.roles) if role != SKIP}
-    each = _split_uneven(lines, is_token, wanted, layout.width)
-    return [(each.select(roles), np.arange(each.height, dtype=np.int32)) for roles in groups]
+def _neighbours(roles: Sequence[str]) -> list[tuple[bool, list[str]]]:
+    """The runs of columns that are read together, and whether they are `_OWN_ROLES`."""
+    runs = groupby(roles, key=lambda role: None if role == SKIP else role in _OWN_ROLES)
+    return [(is_own, list(run)) for is_own, run in runs if is_own is not None]
 
 
-def _split_uneven(lines: Lines, is_token: np.ndarray, wanted: dict[str, int], width: int) -> pl.DataFrame:
-    """Slower, for lines that end in stray tabs or lack columns that are not read."""
-    text = pl.col("text")
-    found = lines.having(is_token).with_columns(
-        parts=text.str.strip_suffix("\n").str.split("\t"),
-        filled=text.str.strip_chars_end(" \t\n").str.count_matches("\t", literal=True) + 1,
-    )
-    found = found.with_columns(fields=pl.col("parts").list.len(), text=text.str.strip_suffix("\n").str.head(80))
-    lines.refuse(
-        found,
-        (pl.col("fields") <= max(wanted.values())) | (pl.col("filled") > width),
-        f"expected a tag or {width} fields separated by tabs, found {{fields}}: {{text!r}}",
-    )
-    has_return = pl.col("parts").list.join("").str.contains("\r", literal=True)
-    lines.refuse(found, has_return, "a carriage return stands inside the line")
-    return found.select(pl.col("parts").list.get(place).alias(role) for role, place in wanted.items())
+def _check_widths(lines: Lines, rows: np.ndarray, layout: Layout) -> None:
+    """A line may end in stray tabs, and lack columns that are not read."""
+    widths = lines.widths.take(rows)
+    is_wrong, wide = widths < columns_needed(layout.roles), np.flatnonzero(widths > layout.width)
+    filled = lines.texts(rows[wide]).str.strip_chars_end(" \t\n").str.count_matches("\t", literal=True) + 1
+    is_wrong[wide] = filled.to_numpy() > layout.width
+    if is_wrong.any():
+        wrong = rows[is_wrong][:1]
+        found, text = lines.widths[wrong[0]], lines.texts(wrong).item().removesuffix("\n")[:80]
+        raise lines.error(
+            wrong[0], f"expected a tag or {layout.width} fields separated by tabs, found {found}: {text!r}"
+        )
+    if (has_return := lines.with_return(rows)).any():
+        raise lines.error(rows[has_return.argmax()], "a carriage return stands inside the line")
 
 
 def _decoded(column: pl.Series) -> pl.Series:

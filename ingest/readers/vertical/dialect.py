@@ -24,7 +24,8 @@ class Dialect:
 
     def runs(self, piece: Piece, encoding: str) -> Iterator[tuple[Run, Layout]]:
         if piece.preamble:
-            yield Run(piece, piece.preamble, piece.first_line - piece.preamble.count(b"\n")), self.layout
+            count = piece.preamble.count(b"\n")
+            yield Run(piece, piece.preamble, piece.first_line - count, count), self.layout
         for lines in self.rewrite(line_frames(piece, encoding)):
             if lines.height:
                 yield rewritten_run(piece, lines), self.layout

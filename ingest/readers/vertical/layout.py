@@ -6,8 +6,16 @@ from collections.abc import Iterator, Sequence
 from lightverb.ingest.readers.column_contents import has_word_classes, likely_columns
 from lightverb.ingest.readers.lines import Run
 from lightverb.ingest.readers.pieces import Piece
-from lightverb.ingest.readers.text import text_blocks, whole_lines
-from lightverb.ingest.readers.vertical.columns import NAMES, SKIP, Layout, fault_of, named_roles, role_of
+from lightverb.ingest.readers.text import counted_blocks, whole_lines
+from lightverb.ingest.readers.vertical.columns import (
+    NAMES,
+    SKIP,
+    Layout,
+    columns_needed,
+    fault_of,
+    named_roles,
+    role_of,
+)
 from lightverb.ingest.readers.vertical.markup import tags_of
 from lightverb.warehouse.read_options import ReadOptions
 
@@ -20,9 +28,9 @@ def laid_out_runs(piece: Piece, options: ReadOptions) -> Iterator[tuple[Run, Lay
     """The piece's text in blocks. A file with no token line gives none."""
     named = named_roles(options.columns) if options.columns else None
     line, text = piece.first_line - piece.preamble.count(b"\n"), piece.preamble
-    layout, searched = None, 0
-    for block in text_blocks(piece, _encoding(piece, options)):
-        text += block
+    layout, searched, lines, header = None, 0, piece.preamble.count(b"\n"), None
+    for block in counted_blocks(piece, _encoding(piece, options)):
+        text, lines = text + block.text, lines + block.lines
         if layout is None:
             found = next((f for f in _LINE.finditer(text, searched) if _is_token(f[0].decode())), None)
             if found is None:
@@ -37,11 +45,11 @@ def laid_out_runs(piece: Piece, options: ReadOptions) -> Iterator[tuple[Run, Lay
             layout = _layout(piece, number, fields, named or declared or header, sample)
             if header:
                 text = text[: found.start()] + b"<!-- -->\n" + text[found.end() :]
+        run = Run(piece, text, line, lines, block.verbatim and not header)
         if not named and b"ositional" in text:
-            _refuse_other_columns(Run(piece, text, line), layout)
-        run = Run(piece, text, line)
+            _refuse_other_columns(run, layout)
         yield run, layout
-        line, text = line + run.lines, b""
+        line, text, lines = line + lines, b"", 0
 
 
 def _encoding(piece: Piece, options: ReadOptions) -> str:
@@ -89,7 +97,7 @@ def _layout(
         raise piece.error(line, f"say what each column of “{shown}” holds: {advice}; the names are {NAMES}")
     if fault := fault_of(roles):
         raise piece.error(line, f"pass --columns, since the file's list of positional attributes {fault}")
-    needed = max(place for place, role in enumerate(roles) if role != SKIP) + 1
+    needed = columns_needed(roles)
     if len(fields) < needed:
         raise piece.error(line, f"{needed} columns are named, but “{shown}” has {len(fields)} separated by tabs")
     if "lemma" in roles and not piece.is_cut and has_word_classes([row[roles.index("lemma")] for row in sample]):

@@ -44,6 +44,10 @@ class Tag(NamedTuple):
     attributes: Entries
     text: str
 
+    @property
+    def is_of_sentence(self) -> bool:
+        return self.name in _SENTENCE_NAMES
+
 
 @lru_cache(maxsize=4096)
 def tags_of(line: str) -> tuple[Tag, ...] | None:
@@ -93,16 +97,11 @@ class Document:
     sentences: int = 0
 
 
-@dataclass(slots=True, eq=False)
-class Span:
-    """The tokens between two boundaries: one sentence if the file says so, else perhaps several."""
+class Surroundings(NamedTuple):
+    """The document at some place, and the attributes of the elements that are open there."""
 
     document: Document
-    name: str | None
     metadata: Entries
-    opened: bool = False
-    closed: bool = False
-    is_long: bool = False
 
 
 class Structure:
@@ -116,50 +115,35 @@ class Structure:
         self.outer: dict[str, Tag] = {}
         self._inner: dict[str, Tag] = {}
         self._document_name: str | None = None
-        self._has_sentence_tags = False
+        # Whether this document has had one, and whether the last is still open.
+        self.has_sentence_tags = False
+        self._in_sentence = False
         self._context: Entries | None = ()
-        self.span: Span | None = None
 
-    def open_span(self) -> Span:
-        """The span that a token here belongs to."""
-        if self.span is None:
-            self.span = Span(self.document, None, self._surroundings())
-        return self.span
-
-    def blank_line(self) -> None:
-        if not self._has_sentence_tags:
-            self.span = None
+    def surroundings(self) -> Surroundings:
+        if self._context is None:
+            self._context = _prefixed(self._inner if self._document_name else self.outer | self._inner)
+        return Surroundings(self.document, self._context)
 
     def starts_document(self, tag: Tag) -> bool:
         """The outermost element of such a name is the document."""
         is_start = tag.opens and not tag.closes
         return is_start and tag.name in DOCUMENT_NAMES and self._document_name in (None, tag.name)
 
-    def follow(self, tag: Tag) -> None:
+    def follow(self, tag: Tag) -> bool:
+        """Whether no sentence goes on past it."""
         if tag.name in _SENTENCE_NAMES:
-            self._sentence_tag(tag)
+            self.has_sentence_tags, self._in_sentence = True, not tag.closes
         elif self.starts_document(tag):
             self._start_document(tag)
-        elif tag.name == self._document_name:
-            if not tag.opens:
-                # Tokens between documents make one of their own.
-                self._enter(Document(self._ids.next(f"after {self.document.id}"), self.piece), None)
+        elif tag.name != self._document_name:
+            return self._other_tag(tag)
+        elif tag.opens:
+            return False
         else:
-            self._other_tag(tag)
-
-    def _sentence_tag(self, tag: Tag) -> None:
-        self._has_sentence_tags = True
-        if tag.closes:
-            if self.span:
-                self.span.closed = True
-            self.span = None
-            return
-        name, metadata = None, self._surroundings()
-        if tag.attributes:
-            own = {_key(key): value for key, value in tag.attributes}
-            name = own.pop("id", None) or own.pop("xml:id", None) or own.pop("n", None)
-            metadata = tuple((dict(metadata) | own).items())
-        self.span = Span(self.document, name, metadata, True)
+            # Tokens between documents make one of their own.
+            self._enter(Document(self._ids.next(f"after {self.document.id}"), self.piece), None)
+        return True
 
     def _start_document(self, tag: Tag) -> None:
         own = dict(tag.attributes)
@@ -169,13 +153,12 @@ class Structure:
 
     def _enter(self, document: Document, name: str | None) -> None:
         self.document, self._document_name = document, name
-        self._inner, self._context, self._has_sentence_tags, self.span = {}, None, False, None
+        self._inner, self._context, self.has_sentence_tags, self._in_sentence = {}, None, False, False
 
-    def _other_tag(self, tag: Tag) -> None:
-        in_sentence = self.span is not None and self.span.opened
+    def _other_tag(self, tag: Tag) -> bool:
         is_paragraph = tag.name in _PARAGRAPH_NAMES
-        if is_paragraph or (tag.name in _BLOCK_NAMES and not in_sentence):
-            self.span = None
+        if is_paragraph:
+            self._in_sentence = False
         if not tag.opens:
             if self._inner.pop(tag.name, None) or self.outer.pop(tag.name, None):
                 self._context = None
@@ -183,11 +166,13 @@ class Structure:
             is_outer = self._document_name is None and not is_paragraph
             (self.outer if is_outer else self._inner)[tag.name] = tag
             self._context = None
+        return is_paragraph or (tag.name in _BLOCK_NAMES and not self._in_sentence)
 
-    def _surroundings(self) -> Entries:
-        if self._context is None:
-            self._context = _prefixed(self._inner if self._document_name else self.outer | self._inner)
-        return self._context
+
+def name_and_metadata(sentence: Tag) -> tuple[str | None, Entries]:
+    own = {_key(key): value for key, value in sentence.attributes}
+    name = own.pop("id", None) or own.pop("xml:id", None) or own.pop("n", None)
+    return name, tuple(own.items())
 
 
 def _key(attribute: str, element: str = "") -> str:

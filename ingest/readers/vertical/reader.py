@@ -9,19 +9,19 @@ from lightverb.ingest.readers.column_contents import TAG, mostly
 from lightverb.ingest.readers.cutting import Start, Stretch
 from lightverb.ingest.readers.lines import Run
 from lightverb.ingest.readers.pieces import Piece
-from lightverb.ingest.readers.text import read_head
+from lightverb.ingest.readers.text import count_lines, read_head
 from lightverb.ingest.readers.vertical import bijankhan, coca, parlamint
 from lightverb.ingest.readers.vertical.columns import Layout
 from lightverb.ingest.readers.vertical.dialect import Dialect
 from lightverb.ingest.readers.vertical.layout import header_roles, laid_out_runs
-from lightverb.ingest.readers.vertical.markup import Structure, tags_of
+from lightverb.ingest.readers.vertical.markup import Structure, Tag, tags_of
 from lightverb.ingest.readers.vertical.rows import batches
 from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".vrt", ".vert", ".vertical", ".tt")
 
-# Every line that may be a tag, but for those that are most of them and never bear on a document.
-_RARE_TAG = re.compile(rb"\n[ \t]*<(?!g/>\n|/?[sp](?: [^<\n]*)?>\n).*")
+# What may be a tag and the rest of its line, but for the lines that are most of them and never bear on a document.
+_RARE_TAG = re.compile(rb"<(?!g/>\n|/?[sp](?: [^<\n]*)?>\n).*")
 
 
 def recognises(head: str) -> bool:
@@ -71,12 +71,12 @@ def stretches(piece: Piece, options: ReadOptions) -> Iterator[Stretch]:
         found: list[Stretch] = []
         offset, line, names = 0, run.first_line, list[str]()
         start = None if number else Start(line, declaration.encode())
-        for tags in _RARE_TAG.finditer(b"\n" + run.text):
-            for place, tag in enumerate(tags_of(tags[0].decode()) or ()):
+        for begin, tags in _rare_tags(run.text):
+            for place, tag in enumerate(tags):
                 is_document = structure.starts_document(tag)
                 if is_document and place == 0:
-                    found.append(Stretch(run.text[offset : tags.start()], start, names))
-                    offset, line, names = tags.start(), line + found[-1].text.count(b"\n"), []
+                    found.append(Stretch(run.text[offset:begin], start, names, run.verbatim))
+                    offset, line, names = begin, line + count_lines(found[-1].text), []
                     around = "".join(f"{outer.text}\n" for outer in structure.outer.values())
                     start = Start(line, (declaration + around).encode())
                 structure.follow(tag)
@@ -85,7 +85,15 @@ def stretches(piece: Piece, options: ReadOptions) -> Iterator[Stretch]:
         if not (number or names):
             # Without documents there is nowhere to cut.
             return
-        yield from [*found, Stretch(run.text[offset:], start, names)]
+        yield from [*found, Stretch(run.text[offset:], start, names, run.verbatim)]
+
+
+def _rare_tags(text: bytes) -> Iterator[tuple[int, tuple[Tag, ...]]]:
+    """The offset and tags of each such line."""
+    for found in _RARE_TAG.finditer(text):
+        begin = text.rfind(b"\n", 0, found.start()) + 1
+        if not text[begin : found.start()].strip(b" \t"):
+            yield begin, tags_of(found[0].decode()) or ()
 
 
 def _is_tagger_output(rows: Sequence[Sequence[str]]) -> bool:
