@@ -23,11 +23,13 @@ PART_TOKENS = 1_000_000
 _PART_METADATA_VALUES = 2_000_000
 # Nightly additions each make a small part. Packing them every night would rewrite more than it saves.
 _SMALL_PARTS = 8
+# To show one sentence, its whole row group is unpacked. Smaller groups slow the queries that read all.
+_SENTENCE_GROUP = 8192
 
 # A source's name and a path in it.
 FileKey = tuple[str, str]
 # Whole, or in at least one frame where it may be too large to hold.
-ViewRows = pl.DataFrame | pa.Table | Iterator[pl.DataFrame]
+ViewRows = pl.DataFrame | pa.Table | Iterator[pl.DataFrame] | Iterator[pa.Table]
 
 
 def write_parts(batches: Iterable[Rows], destination: Destination) -> list[Part]:
@@ -52,9 +54,10 @@ def write_parts(batches: Iterable[Rows], destination: Destination) -> list[Part]
 
 def write_rows(rows: Rows, destination: Destination, recipe: str = "") -> tuple[StoredFile, ...]:
     sizes = rows.sentences.group_by("document").agg(sentences=pl.len().cast(pl.Int32), tokens=pl.sum("tokens"))
+    firsts = range(0, max(rows.sentences.height, 1), _SENTENCE_GROUP)
     tables = {
         "stored_documents": rows.documents.join(sizes, "document", maintain_order="left"),
-        "stored_sentences": rows.sentences,
+        "stored_sentences": (rows.sentences.slice(first, _SENTENCE_GROUP) for first in firsts),
         "stored_tokens": rows.stored_tokens(),
     }
     return tuple(write_view(view, table, destination, recipe) for view, table in tables.items())

@@ -10,16 +10,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 _ROW_GROUP = 2**20
-# Other columns have a dictionary. These are smaller without, or as small and quicker.
-_ENCODINGS = {
-    # They mostly rise by 0 or 1 from row to row.
-    **dict.fromkeys(("sentence", "word_id"), "DELTA_BINARY_PACKED"),
-    # Their high bytes are mostly 0.
-    **dict.fromkeys(("position", "head"), "BYTE_STREAM_SPLIT"),
-    # They seldom repeat.
-    **dict.fromkeys(("name", "text"), "DELTA_LENGTH_BYTE_ARRAY"),
-    "fingerprint": "PLAIN",
-}
+# These mostly rise by 0 or 1 from row to row.
+_RISING = ("sentence", "word_id")
+# These seldom repeat.
+_UNIQUE = ("name", "text", "fingerprint")
+# Queries for one pair skip row groups by these.
+_SORTED = ("verb", "noun")
 
 
 def gathered(frame: pl.DataFrame, rows: np.ndarray) -> dict[str, pa.Array]:
@@ -69,16 +65,21 @@ def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: P
     labelled = (_labelled(table, labels) for table in tables)
     first = next(labelled)
     numbers = [field.name for field in first.schema if pa.types.is_signed_integer(field.type)]
-    encodings = {field.name: _ENCODINGS[field.name] for field in first.schema if _has_own_encoding(field)}
+    # Analysts' older tools must read these encodings, so integers are not BYTE_STREAM_SPLIT.
+    encodings = {name: "DELTA_BINARY_PACKED" for name in numbers if name in _RISING}
+    texts = [field.name for field in first.schema if pa.types.is_large_string(field.type)]
+    encodings |= {name: "DELTA_LENGTH_BYTE_ARRAY" for name in texts if name in _UNIQUE}
     with pq.ParquetWriter(
         path,
         first.schema,
         compression="zstd",
+        # Running text gains a tenth from this, and numbers too little for the time.
+        compression_level={"text": 2},
         store_schema=False,
-        use_dictionary=[name for name in first.column_names if name not in encodings],  # pyright: ignore[reportArgumentType]
+        use_dictionary=[name for name in first.column_names if name not in (*encodings, *_UNIQUE)],  # pyright: ignore[reportArgumentType]
         column_encoding=encodings,
-        # Those of text take as long as all the rest, and would let a query skip nothing.
-        write_statistics=[*labels, *numbers],  # pyright: ignore[reportArgumentType]
+        # Those of other text take as long as all the rest, and would let a query skip nothing.
+        write_statistics=[*labels, *numbers, *_SORTED],  # pyright: ignore[reportArgumentType]
         dictionary_pagesize_limit=2**26,
         data_page_size=2**22,
         write_batch_size=2**16,
@@ -86,13 +87,6 @@ def write_parquet(tables: Iterable[pa.Table], labels: Mapping[str, str], path: P
     ) as writer:
         for table in chain([first], labelled):
             writer.write_table(table, _ROW_GROUP)
-
-
-def _has_own_encoding(field: pa.Field) -> bool:
-    """Another view may have a column of the same name and another type."""
-    is_text = pa.types.is_large_string(field.type) or pa.types.is_string(field.type)
-    fits = is_text if field.name in ("name", "text") else pa.types.is_integer(field.type)
-    return field.name in _ENCODINGS and fits
 
 
 def _labelled(table: pa.Table, labels: Mapping[str, str]) -> pa.Table:
