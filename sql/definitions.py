@@ -50,6 +50,11 @@ class Definition:
         """Arrays are stored for point requests to map into memory, and analysts do not see them."""
         return self.layer == "arrays"
 
+    @property
+    def arguments(self) -> list[str]:
+        """Those of a macro of either kind. A view has none."""
+        return self.names("parameters") or self.names("function")
+
     @cached_property
     def reads(self) -> list[str]:
         """The names in its SELECT that may be other definitions."""

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Optional
 
-from lightverb.sql.definitions import Definition, Definitions, shipped
+from lightverb.sql.definitions import Definition, Definitions
 from lightverb.warehouse.costs import count_as_costly, is_loading
 from lightverb.warehouse.deadline import interrupted_in_time
 from lightverb.warehouse.files.integrity import checked_path
@@ -66,7 +66,7 @@ def public_names(definitions: Definitions) -> list[str]:
 
 def files_under(snapshot: Snapshot, views: Iterable[str] | None) -> list[StoredFile]:
     """All that a query of `views` might read, or of any view."""
-    by_view = snapshot.once("served parquet", lambda: served_parquet(snapshot))
+    by_view = served_parquet(snapshot)
     names = by_view if views is None else [definition.name for definition in snapshot.definitions.needed_for(views)]
     return [file for name in names for file in by_view.get(name, ())]
 
@@ -114,8 +114,6 @@ def create_public_views(
     names = public_names(definitions) if views is None else list(views)
     if isinstance(snapshot, SnapshotWithOwnViews):
         snapshot.create_views(connection, names)
-    elif not snapshot.corpora and not snapshot.manifest.unreadable:
-        _create_empty_views(connection, definitions, names, views is None)
     else:
         stand_ins = _create_checked_views(connection, definitions, CheckedFiles(snapshot, names), views is None)
     if "runs" in names:
@@ -134,24 +132,18 @@ def create_public_views(
     return stand_ins
 
 
-def _create_empty_views(
-    connection: duckdb.DuckDBPyConnection, definitions: Definitions, names: Iterable[str], is_listed: bool
-) -> None:
-    """With no stored view to stop at, planning the later ones would take half a minute."""
-    for definition in definitions.needed_for(names):
-        if "stored" in definition.directives and definition == shipped().get(definition.name):
-            connection.execute(statements.create_empty(definition))
-        else:
-            create_view(connection, definition, definitions, {}, is_listed)
-
-
 def _create_checked_views(
     connection: duckdb.DuckDBPyConnection, definitions: Definitions, files: CheckedFiles, is_listed: bool
 ) -> list[DamagedRows]:
     stand_ins = []
     for definition in files.needed:
         view, paths = definition.name, files.paths(definition.name)
-        create_view(connection, definition, definitions, {view: paths}, is_listed)
+        if files.is_empty(view):
+            # With no stored view to stop at, planning the later ones would take half a minute.
+            check_definition(connection, definition, definitions)
+            connection.execute(statements.create_empty(definition))
+        else:
+            create_view(connection, definition, definitions, {view: paths}, is_listed)
         if view in files.damage:
             schema = connection.table(view).limit(0).to_arrow_table().schema
             tables = {}
@@ -208,6 +200,5 @@ def create_view(
     files: Files,
     is_listed: bool = False,
 ) -> None:
-    if definition != shipped().get(definition.name):
-        check_definition(connection, definition, definitions)
+    check_definition(connection, definition, definitions)
     connection.execute(statements.create(definition, files.get(definition.name), is_listed))

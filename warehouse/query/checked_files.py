@@ -25,6 +25,12 @@ class CheckedFiles:
     def paths(self, view: str) -> list[Path]:
         return [self._snapshot.root / file.path for file in self.whole.get(view, ())]
 
+    def is_empty(self, view: str) -> bool:
+        """Whether ingest stores it for each corpus, part or space, and there is none of those."""
+        definitions = self._snapshot.definitions
+        scope = definitions[view].directives.get("stored")
+        return bool(scope) and not any(definitions[own].scope == scope for own in self._stored if own in definitions)
+
     def _check(self, view: str) -> bool:
         """Gives whether the view has files to read."""
         snapshot = self._snapshot
@@ -61,7 +67,8 @@ class DamagedRows:
 
 
 def served_parquet(snapshot: Snapshot) -> dict[str, list[StoredFile]]:
-    return parquet_by_view(file for corpus in snapshot.corpora.values() for file in corpus.served_files())
+    files = (file for corpus in snapshot.corpora.values() for file in corpus.served_files())
+    return snapshot.once("served parquet", lambda: parquet_by_view(files))
 
 
 def parquet_by_view(files: Iterable[StoredFile]) -> dict[str, list[StoredFile]]:

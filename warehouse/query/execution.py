@@ -32,7 +32,7 @@ def run_query(
 ) -> Iterator[pa.RecordBatchReader]:
     """The rows as a stream. The query can only read, and only the snapshot and `tables`. `settings` are DuckDB's."""
     try:
-        with connect(snapshot, _views_for(snapshot, sql), opened, **settings) as connection:
+        with connect(*_read_by(snapshot, sql), opened, **settings) as connection:
             for name, table in (tables or {}).items():
                 if name.lower() in snapshot.definitions:
                     raise LightverbError(f"{name!r} is the name of a view. Give your table another.")
@@ -54,15 +54,18 @@ def run_query(
 
 def checked_stamps(snapshot: Snapshot, sql: str) -> list[str]:
     """Checks the files that the query reads. Another process that will run it can `trust` these, and skip that."""
-    named = _views_for(snapshot, sql)
+    snapshot, named = _read_by(snapshot, sql)
     views = public_names(snapshot.definitions) if named is None else named
     stamps = {file: stamp(snapshot.root, file) for file in files_under(snapshot, views)}
     # Stamped first, so that a file which is written to meanwhile is not vouched for.
     return [stamps[file] for files in CheckedFiles(snapshot, views).whole.values() for file in files]
 
 
-def _views_for(snapshot: Snapshot, sql: str) -> set[str] | None:
-    """None is all of them. Making all takes half a second, and most queries name one or two."""
+def _read_by(snapshot: Snapshot, sql: str) -> tuple[Snapshot, set[str] | None]:
+    """The data and the views that the query needs. None is all with their comments, which takes a second to make."""
+    words, definitions = re.findall(r"\w+", sql.lower()), snapshot.definitions
+    if words == ["show", "tables"]:
+        return snapshot.limited_to(()), {name for name in public_names(definitions) if not definitions[name].arguments}
     if _ABOUT_THE_CATALOG.search(sql.lower()):
-        return None
-    return set(re.findall(r"\w+", sql.lower())).intersection(public_names(snapshot.definitions))
+        return snapshot, None
+    return snapshot, set(words).intersection(public_names(definitions))

@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
-from lightverb.sql.definitions import Definition, Definitions
+from lightverb.sql.definitions import Definition, Definitions, shipped
 from lightverb.warehouse.errors import LightverbError, Unavailable
 
 if TYPE_CHECKING:
@@ -45,6 +45,8 @@ def check_query(connection: duckdb.DuckDBPyConnection, sql: str, definitions: De
 
 def check_definition(connection: duckdb.DuckDBPyConnection, definition: Definition, definitions: Definitions) -> None:
     """A warehouse may come from anyone, so the SQL that it stores is held to the rules of a query."""
+    if definition == shipped().get(definition.name):
+        return
     try:
         check_query(connection, definition.select, definitions)
     except LightverbError as error:

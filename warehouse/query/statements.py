@@ -28,8 +28,8 @@ def create(definition: Definition, paths: Sequence[Path] | None, is_listed: bool
 def create_empty(definition: Definition) -> str:
     """A view with the SELECT's columns and no rows, so that what reads it need not plan that SELECT again."""
     view, table = _quoted(definition.name), f"{EMPTY_SCHEMA}.{_quoted(definition.name)}"
-    made = f"CREATE SCHEMA IF NOT EXISTS {EMPTY_SCHEMA}; CREATE TABLE {table} AS FROM ({definition.select}\n) LIMIT 0"
-    return f"{made}; CREATE VIEW main.{view} AS FROM {table}"
+    made = f"CREATE TABLE {table} AS FROM ({definition.select}\n) WITH NO DATA"
+    return f"CREATE SCHEMA IF NOT EXISTS {EMPTY_SCHEMA}; {made}; CREATE VIEW main.{view} AS FROM {table}"
 
 
 def create_filtered(definition: Definition, paths: Sequence[Path], select: str) -> str:
