@@ -26,6 +26,7 @@ from lightverb.sql.definitions import shipped
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.files.integrity import trust
 from lightverb.warehouse.query.catalog import another_connection, open_duckdb
+from lightverb.warehouse.query.checked_files import served_parquet
 from lightverb.warehouse.query.guard import check_query
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.store import NO_SNAPSHOT, Warehouse
@@ -45,8 +46,8 @@ def opened(root: str, snapshot_id: str, allowed: list[str] | None) -> Snapshot:
     whole = _warehouses.setdefault(root, Warehouse(Path(root))).open(snapshot_id)
     relative = whole.once("relative", lambda: Snapshot(Path(), whole.manifest)) if whole.corpora else whole
     snapshot = relative if allowed is None else relative.limited_to(allowed)
-    # Parsed now, and so once for all forks.
-    _ = snapshot.definitions
+    # Parsed and listed now, and so once for all forks.
+    _ = snapshot.definitions, served_parquet(snapshot)
     return snapshot
 
 

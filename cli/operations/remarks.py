@@ -37,8 +37,10 @@ def _on_given_tables(answer: Answer) -> Iterator[str]:
 
 def _on_searches(settings: Mapping[str, Any]) -> Iterator[str]:
     if "per_million" in settings:
-        pair = " ".join(filter(None, (settings.get("verb"), settings.get("noun")))) or "the LVCs asked for"
-        sought = settings.get("word") or settings.get("cql") or pair
+        pair = " ".join(filter(None, (settings.get("verb"), settings.get("noun"))))
+        kind = "LVCs" if settings.get("detected") or settings.get("variant") else "instances"
+        sought = settings.get("word") or settings.get("cql") or pair or f"the {kind} asked for"
+        sought += f" in {settings['corpus']}" if settings.get("beside") else ""
         yield "Hits of {}: {total:,} in {tokens:,} tokens, {per_million:,.2f} per million.".format(sought, **settings)
     if "by" in settings and settings.get("sample"):
         yield f"FIGNESS is on samples of {settings['sample']:,} instances; a smaller group has none."
@@ -83,5 +85,6 @@ def _on_rows_not_shown(answer: Answer) -> Iterator[str]:
     elif "below_minimum" in settings and settings.get("listed", 0) > answer.rows.num_rows:
         yield f"{answer.rows.num_rows:,} of {settings['listed']:,} rows; --limit gives more."
     if hidden := settings.get("below_minimum"):
-        floors = "--min-frequency {min_frequency} or --min-documents {min_documents}".format_map(settings)
-        yield f"{hidden:,} more are below {floors}."
+        floors = {"--min-frequency": settings["min_frequency"], "--min-documents": settings["min_documents"]}
+        named = " or ".join(f"{option} {floor}" for option, floor in floors.items() if floor)
+        yield f"{hidden:,}{' more' if answer.rows.num_rows else ''} are below {named}."

@@ -11,6 +11,7 @@ from lightverb.ingest.jobs import drop
 from lightverb.sql.definitions import shipped
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.query.catalog import connect
+from lightverb.warehouse.query.schema import describe_views
 from lightverb.warehouse.query.views_file import write_views
 from lightverb.warehouse.store import Warehouse
 
@@ -99,3 +100,11 @@ def test_an_analysts_open_file_locks_nobody_out(tmp_path):
 def test_every_view_can_be_made_where_nothing_is_stored(tmp_path):
     ingest(tmp_path / "w", write(tmp_path / "a.conllu", random_document(1)))
     assert ("verb_noun_instances",) in query(drop(Warehouse(tmp_path / "w"), "c"), "SHOW TABLES")
+
+
+def test_the_schema_gives_the_columns_that_a_query_gets(sample):
+    described = {view["name"]: view["columns"] for view in describe_views(sample.snapshot())}
+    for view in ("tokens", "ppmi", "verb_noun_measures", "documents", "runs"):
+        columns = [row[:2] for row in query(sample, f"DESCRIBE {view}")]
+        assert [column[:2] for column in described[view]] == columns
+    assert {(name,) for name, columns in described.items() if columns} == set(query(sample, "SHOW TABLES"))

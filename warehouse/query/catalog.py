@@ -64,13 +64,6 @@ def public_names(definitions: Definitions) -> list[str]:
     return [name for name, definition in definitions.items() if not definition.is_array]
 
 
-def files_under(snapshot: Snapshot, views: Iterable[str] | None) -> list[StoredFile]:
-    """All that a query of `views` might read, or of any view."""
-    by_view = served_parquet(snapshot)
-    names = by_view if views is None else [definition.name for definition in snapshot.definitions.needed_for(views)]
-    return [file for name in names for file in by_view.get(name, ())]
-
-
 @contextmanager
 def connect(
     snapshot: Snapshot, views: Iterable[str] | None = None, opened: Opened = None, **settings: str | int
@@ -88,15 +81,19 @@ def connect(
         if opened is None:
             spill = stack.enter_context(tempfile.TemporaryDirectory(prefix="lightverb-"))
             opened = stack.enter_context(open_duckdb(Path(spill), **settings))
-        connection, views = opened, None if views is None else list(views)
-        listed = {str(snapshot.root / file.path) for file in files_under(snapshot, views)}
+        connection, names = opened, public_names(snapshot.definitions) if views is None else list(views)
+        checked = None if isinstance(snapshot, SnapshotWithOwnViews) else CheckedFiles(snapshot, names)
+        read = checked.whole if checked else served_parquet(snapshot)
+        listed = {str(snapshot.root / file.path) for files in read.values() for file in files}
         # DuckDB checks a name both as it is written in the view and as it is found.
         connection.execute("SET allowed_paths = ?", [sorted(listed.union(map(glob.escape, listed)))])
         connection.execute("SET enable_external_access = false")
         connection.execute("SET lock_configuration = true")
         if is_for_one_request:
             stack.enter_context(interrupted_in_time(connection.interrupt))
-        stand_ins = create_public_views(connection, snapshot, views)
+        if isinstance(snapshot, SnapshotWithOwnViews):
+            snapshot.create_views(connection, names)
+        stand_ins = create_public_views(connection, checked, is_listed=views is None) if checked else []
         try:
             yield connection
         finally:
@@ -107,35 +104,10 @@ def connect(
 
 
 def create_public_views(
-    connection: duckdb.DuckDBPyConnection, snapshot: Snapshot, views: Iterable[str] | None
+    connection: duckdb.DuckDBPyConnection, files: CheckedFiles, is_listed: bool
 ) -> list[DamagedRows]:
-    """Gives what stands in for damaged files."""
-    definitions, stand_ins = snapshot.definitions, []
-    names = public_names(definitions) if views is None else list(views)
-    if isinstance(snapshot, SnapshotWithOwnViews):
-        snapshot.create_views(connection, names)
-    else:
-        stand_ins = _create_checked_views(connection, definitions, CheckedFiles(snapshot, names), views is None)
-    if "runs" in names:
-        # A table in a schema of its own, so that analysts meet only the view.
-        connection.execute("CREATE SCHEMA log")
-        connection.from_arrow(read_runs(snapshot.root, snapshot.allowed)).create("log.runs")
-        connection.execute("CREATE OR REPLACE VIEW main.runs AS FROM log.runs")
-    if views is None:
-        columns = connection.sql("SELECT schema_name, table_name, column_name FROM duckdb_columns() WHERE NOT internal")
-        comments = [
-            statements.comment_on_column(schema, definitions[view], name)
-            for schema, view, name in columns.fetchall()
-            if view in definitions and schema != statements.EMPTY_SCHEMA
-        ]
-        connection.execute(";".join([*comments, *(statements.comment_on(definitions[name]) for name in names)]))
-    return stand_ins
-
-
-def _create_checked_views(
-    connection: duckdb.DuckDBPyConnection, definitions: Definitions, files: CheckedFiles, is_listed: bool
-) -> list[DamagedRows]:
-    stand_ins = []
+    """If they are listed, DuckDB's catalog has their columns and comments. Gives what stands in for damaged files."""
+    snapshot, definitions, stand_ins = files.snapshot, files.snapshot.definitions, []
     for definition in files.needed:
         view, paths = definition.name, files.paths(definition.name)
         if files.is_empty(view):
@@ -152,7 +124,25 @@ def _create_checked_views(
                 tables[corpus] = f"damaged {view} {len(stand_ins)}"
                 connection.register(tables[corpus], stand_ins[-1])
             connection.execute(statements.create_with_tables(definition, paths, tables))
+    if any(definition.name == "runs" for definition in files.needed):
+        # A table in a schema of its own, so that analysts meet only the view.
+        connection.execute("CREATE SCHEMA log")
+        connection.from_arrow(read_runs(snapshot.root, snapshot.allowed)).create("log.runs")
+        connection.execute("CREATE OR REPLACE VIEW main.runs AS FROM log.runs")
+    if is_listed:
+        _comment(connection, definitions)
     return stand_ins
+
+
+def _comment(connection: duckdb.DuckDBPyConnection, definitions: Definitions) -> None:
+    columns = connection.sql("SELECT schema_name, table_name, column_name FROM duckdb_columns() WHERE NOT internal")
+    on_columns = [
+        statements.comment_on_column(schema, definitions[view], name)
+        for schema, view, name in columns.fetchall()
+        if view in definitions and schema != statements.EMPTY_SCHEMA
+    ]
+    on_views = [statements.comment_on(definitions[name]) for name in public_names(definitions)]
+    connection.execute(";".join([*on_columns, *on_views]))
 
 
 def open_duckdb(spill: Path | None, **settings: str | int) -> duckdb.DuckDBPyConnection:

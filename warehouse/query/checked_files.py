@@ -15,7 +15,7 @@ class CheckedFiles:
     """Making one checks the files of `views` and of what they read, and no others."""
 
     def __init__(self, snapshot: Snapshot, views: Iterable[str]) -> None:
-        self._snapshot, self._stored = snapshot, served_parquet(snapshot)
+        self.snapshot, self._stored = snapshot, served_parquet(snapshot)
         self.whole: dict[str, list[StoredFile]] = {}
         # By view, then by corpus.
         self.damage: dict[str, dict[str, Damaged]] = {}
@@ -23,17 +23,17 @@ class CheckedFiles:
         self.needed = snapshot.definitions.needed_for(views, is_leaf=self._check)
 
     def paths(self, view: str) -> list[Path]:
-        return [self._snapshot.root / file.path for file in self.whole.get(view, ())]
+        return [self.snapshot.root / file.path for file in self.whole.get(view, ())]
 
     def is_empty(self, view: str) -> bool:
         """Whether ingest stores it for each corpus, part or space, and there is none of those."""
-        definitions = self._snapshot.definitions
+        definitions = self.snapshot.definitions
         scope = definitions[view].directives.get("stored")
         return bool(scope) and not any(definitions[own].scope == scope for own in self._stored if own in definitions)
 
     def _check(self, view: str) -> bool:
         """Gives whether the view has files to read."""
-        snapshot = self._snapshot
+        snapshot = self.snapshot
         lost = snapshot.manifest.unreadable if snapshot.definitions[view].scope else ()
         damage = {corpus: snapshot.unreadable(corpus) for corpus in lost}
         for file in self._stored.get(view, ()):

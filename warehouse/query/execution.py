@@ -9,9 +9,9 @@ import duckdb
 import pyarrow as pa
 
 from lightverb.warehouse.errors import LightverbError, TooLarge
-from lightverb.warehouse.files.integrity import stamp
-from lightverb.warehouse.query.catalog import Opened, connect, files_under, public_names
-from lightverb.warehouse.query.checked_files import CheckedFiles
+from lightverb.warehouse.files.integrity import damaged_files, stamp
+from lightverb.warehouse.query.catalog import Opened, connect, public_names
+from lightverb.warehouse.query.checked_files import served_parquet
 from lightverb.warehouse.query.guard import check_query
 from lightverb.warehouse.snapshot import Snapshot
 
@@ -55,10 +55,12 @@ def run_query(
 def checked_stamps(snapshot: Snapshot, sql: str) -> list[str]:
     """Checks the files that the query reads. Another process that will run it can `trust` these, and skip that."""
     snapshot, named = _read_by(snapshot, sql)
-    views = public_names(snapshot.definitions) if named is None else named
-    stamps = {file: stamp(snapshot.root, file) for file in files_under(snapshot, views)}
+    stored = served_parquet(snapshot)
+    needed = snapshot.definitions.needed_for(stored if named is None else named, is_leaf=stored.__contains__)
     # Stamped first, so that a file which is written to meanwhile is not vouched for.
-    return [stamps[file] for files in CheckedFiles(snapshot, views).whole.values() for file in files]
+    stamps = {file: stamp(snapshot.root, file) for view in needed for file in stored.get(view.name, ())}
+    damaged = damaged_files(snapshot.root, stamps)
+    return [own for file, own in stamps.items() if file not in damaged]
 
 
 def _read_by(snapshot: Snapshot, sql: str) -> tuple[Snapshot, set[str] | None]:

@@ -7,6 +7,7 @@ import duckdb
 from lightverb.warehouse.drafts import draft_of, refuse_to_overwrite
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.query.catalog import NO_DOWNLOADS, create_public_views, public_names
+from lightverb.warehouse.query.checked_files import CheckedFiles
 from lightverb.warehouse.snapshot import Snapshot
 
 
@@ -18,8 +19,9 @@ def write_views(snapshot: Snapshot, path: Path, force: bool = False) -> None:
             f"DuckDB would confuse a file called {path.stem} with its own name or a view's. Name another."
         )
     settings = {**NO_DOWNLOADS, "storage_compatibility_version": "v1.0.0"}
+    files = CheckedFiles(snapshot, public_names(snapshot.definitions))
     with draft_of(path) as draft:
         with duckdb.connect(draft, config=settings) as connection:
-            if damaged := create_public_views(connection, snapshot, None):
+            if damaged := create_public_views(connection, files, is_listed=True):
                 raise damaged[0].error
         path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
