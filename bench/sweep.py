@@ -1,7 +1,8 @@
 """Times every operation through Python, HTTP and its command, and every page: `python bench/sweep.py TREEBANK`.
 
 Each is asked about a frequent, a middling and a rare pair, the first time and later. The slowest are listed first.
-Python and the server each stay one process, so a first time has what earlier operations loaded. A command has nothing.
+Python and the server each stay one process, so a first time has what earlier operations loaded.
+A command has nothing, so it is run once.
 """
 
 import argparse
@@ -29,6 +30,7 @@ from lightverb.server.app import create_app
 from lightverb.warehouse.store import Warehouse
 
 INTERFACES = ("python", "http", "page", "command")
+BANDS = ("frequent", "middling", "rare")
 LATER_TIMES = 3
 PAIRS = """
     SELECT verb, noun, frequency FROM verb_noun_measures
@@ -92,22 +94,24 @@ def parameters(verb: str, noun: str, pairs: list[Given], document: str) -> dict[
     }
 
 
-def questions(client: lightverb.Client, corpus: str, names: list[str]) -> Iterator[Question]:
+def questions(client: lightverb.Client, corpus: str, names: list[str], bands: list[str]) -> Iterator[Question]:
     pairs = client.sql(PAIRS, params={"corpus": corpus}).to_dicts()
     (document,) = client.sql("SELECT min(document) AS id FROM documents WHERE corpus = ?", params=[corpus]).to_dicts()
     middling = next(row for row in pairs if row["frequency"] ** 2 <= pairs[0]["frequency"])
-    bands = {"frequent": pairs[0], "middling": middling, "rare": pairs[-1]}
-    asked = {band: parameters(row["verb"], row["noun"], pairs, document["id"]) for band, row in bands.items()}
+    chosen = zip(BANDS, (pairs[0], middling, pairs[-1]), strict=True)
+    asked = {band: parameters(row["verb"], row["noun"], pairs, document["id"]) for band, row in chosen}
     for name in names:
         own = {band: given.get(name, {}) for band, given in asked.items()}
-        is_of_pair = own["frequent"] != own["rare"]
-        yield from (Question(name, band, given) for band, given in (own if is_of_pair else {"": own["rare"]}).items())
+        if own["frequent"] == own["rare"]:
+            yield Question(name, "", own["rare"])
+        else:
+            yield from (Question(name, band, own[band]) for band in bands)
 
 
 def timed(question: Question, interface: str, ask: Callable[[], str], clock: Callable[[], float]) -> Timing:
     """`ask` gives the reason for a refusal, or nothing."""
     times, refusal = [], ""
-    while not refusal and len(times) <= (1 if interface == "command" or sum(times) > 1000 else LATER_TIMES):
+    while not refusal and len(times) <= (0 if interface == "command" else 1 if sum(times) > 1000 else LATER_TIMES):
         started = clock()
         refusal = ask()
         times.append(1000 * (clock() - started))
@@ -162,7 +166,7 @@ def sweep(warehouse: Path, corpus: str, options: argparse.Namespace, scratch: Pa
 
     def asked(interface: str, names: list[str]) -> list[Question]:
         wanted = [name for name in names if name in (options.only or names) and interface in options.through]
-        return list(questions(client, corpus, wanted)) if wanted else []
+        return list(questions(client, corpus, wanted, options.bands)) if wanted else []
 
     for question in asked("python", list(OPERATIONS)):
         asked_of = client.corpus(corpus) if OPERATIONS[question.name].is_of_corpus else client
@@ -213,6 +217,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 10], help="millions of tokens")
     parser.add_argument("--only", nargs="+", help="names of operations or pages")
     parser.add_argument("--through", nargs="+", choices=INTERFACES, default=INTERFACES)
+    parser.add_argument("--bands", nargs="+", choices=BANDS, default=BANDS, help="which of the three pairs")
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a machine that is busy")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
@@ -228,7 +233,8 @@ def main() -> None:
             )
             # In a process of its own, which has imported and loaded nothing for the size before.
             more = [*(["--only", *options.only] if options.only else []), *(["--cpu"] if options.cpu else [])]
-            subprocess.run([sys.executable, __file__, warehouse, "--corpus", "c", "--through", *options.through, *more])
+            more += ["--through", *options.through, "--bands", *options.bands]
+            subprocess.run([sys.executable, __file__, warehouse, "--corpus", "c", *more], check=True)
 
 
 if __name__ == "__main__":
