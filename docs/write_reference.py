@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from typer.main import get_command
 
@@ -81,8 +81,9 @@ def settings_page() -> Iterator[str]:
     schema = Settings.model_json_schema()
     yield "# Settings"
     yield (
-        "lightverb.toml is `--config FILE`, else `LIGHTVERB_CONFIG`, else the one in the working folder, else the one "
-        f"in the warehouse. A relative path in it starts from its own folder. {MADE}"
+        "Settings are read from the file that `--config` or `LIGHTVERB_CONFIG` names. Without those, lightverb.toml is "
+        "looked for in the working folder, and then in the warehouse. A relative path in the file starts from the "
+        f"file's own folder. {MADE}"
     )
     sections = {
         "At the top": schema,
@@ -184,7 +185,8 @@ def _plain_type(field: Schema) -> str:
     names = []
     for kind in _kinds(field):
         if kind.get("type") == "array":
-            names.append(f"a list of: {_plain_type(kind['items'])}")
+            is_mixed = len(_kinds(kind["items"])) > 2
+            names.append("a list of values" if is_mixed else f"a list of: {_plain_type(kind['items'])}")
         elif _choices(kind):
             names.append(", ".join(f"`{choice}`" for choice in _choices(kind)))
         else:
@@ -202,7 +204,10 @@ def _option_row(option: Any) -> tuple[str, ...]:
     is_argument = option.param_type_name == "argument"
     names = [option.name.upper()] if is_argument else [*option.opts, *option.secondary_opts]
     default = "required" if option.required else _shown(option.default or None)
-    return ", ".join(f"`{name}`" for name in names), default, option.help
+    taken = option.type_descriptor.annotation
+    choices = ", ".join(f"`{choice}`" for choice in get_args(taken)) if get_origin(taken) is Literal else ""
+    meaning = f"{option.help} One of {choices}." if choices else option.help
+    return ", ".join(f"`{name}`" for name in names), default, meaning
 
 
 def _shown(default: Any) -> str:
