@@ -1,14 +1,15 @@
 """Seeded random draws for bootstraps and permutation tests."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from lightverb.warehouse.deadline import check_time
 
 _CELLS_AT_ONCE = 2**20
-_CELLS_IN_CACHE = 2**16
+_CELLS_IN_CACHE = 2**17
+_FEW_TERMS = 5
 
 
 def own_generator(seed: int, name: str) -> np.random.Generator:
@@ -36,10 +37,24 @@ def resamples(items: int, count: int, generator: np.random.Generator) -> Iterato
     return (generator.integers(items, size=(rows, items)) for rows in block_sizes(count, items))
 
 
-def resampled_sums(values: np.ndarray, count: int, generator: np.random.Generator) -> np.ndarray:
-    """For each of `count` resamples of the rows of `values`, the sums of its columns."""
-    size, values, sums = len(values), values.astype(np.float64), []
-    for drawn in in_cache(resamples(size, count, generator)):
-        drawn += np.arange(0, drawn.size, size)[:, np.newaxis]
-        sums.append(np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape) @ values)
-    return np.concatenate(sums)
+def picked_sums(terms: np.ndarray, picks: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each row of `picks`, each stretch of it from one of `starts` and each term: the sum of what is picked."""
+    if len(terms) <= _FEW_TERMS:
+        return np.stack([np.add.reduceat(term.take(picks), starts, axis=1) for term in terms], axis=2)
+    from scipy.sparse import csr_array
+
+    # One product takes all terms in one pass.
+    bounds = np.append(np.arange(0, picks.size, picks.shape[1])[:, np.newaxis] + starts, picks.size)
+    picked = csr_array((np.ones(picks.size), picks.ravel(), bounds), (len(bounds) - 1, terms.shape[1]))
+    return (picked @ terms.T).reshape(len(picks), len(starts), -1)
+
+
+def as_terms(rows: Sequence[np.ndarray]) -> np.ndarray:
+    """Laid out as `picked_sums` reads them."""
+    return np.array(rows, np.float64, order="C" if len(rows) <= _FEW_TERMS else "F")
+
+
+def resampled_sums(rows: Sequence[np.ndarray], count: int, generator: np.random.Generator) -> np.ndarray:
+    """For each of `count` resamples of their columns, the sum of each of `rows`."""
+    terms, draws = as_terms(rows), in_cache(resamples(len(rows[0]), count, generator))
+    return np.concatenate([picked_sums(terms, drawn, np.zeros(1, np.int64))[:, 0] for drawn in draws])

@@ -54,7 +54,7 @@ def serve(
         app.extensions["lightverb"].sandbox.prepare(warehouse.snapshot())
         # A worker must start whatever has become of the warehouse, so that it can say so.
         with suppress(LightverbError):
-            warm_up(warehouse.snapshot())
+            warm_up(warehouse.snapshot(), app)
         return app
 
     # gunicorn has no settings for these two: it caps an address at 8 KB, and words its own refusals as HTML.

@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
 from scipy.special import ndtri, stdtrit
 
 from lightverb.analysis.arrays import distinct
 from lightverb.analysis.groups.cells import Cells, ResampledRequest
 from lightverb.analysis.groups.permutations import Statistic, adjusted, permutation_test
 from lightverb.analysis.publishing.result import decimals
-from lightverb.analysis.resampling import own_generator, resampled_sums
+from lightverb.analysis.resampling import as_terms, own_generator, picked_sums, resampled_sums
 
 CONFIDENCE = 0.95
 TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
@@ -106,7 +105,7 @@ class Ratios:
             else:
                 if sums is None:
                     generator = self.cells.generator(group, self.request.seed)
-                    sums = resampled_sums(np.column_stack([*items, sizes]), self.request.resamples, generator)
+                    sums = resampled_sums([*items, sizes], self.request.resamples, generator)
                 # Alone, the draws of two documents would hold the true value half of the time.
                 bounds = [*np.quantile(scale * sums[:, item] / sums[:, -1], TAILS), *scale * score_bounds(hits, sizes)]
                 yield float(min(bounds)), float(max(bounds)), None
@@ -175,13 +174,10 @@ def spread(hits: np.ndarray, sizes: np.ndarray, lengths: np.ndarray) -> Statisti
     @lru_cache(1)
     def terms_of(items: bytes) -> np.ndarray:
         own = hits[np.frombuffer(items, np.int64)]
-        return np.column_stack([sizes, sizes**2, *own, *own**2, *own * sizes])
+        return as_terms([sizes, sizes**2, *own, *own**2, *own * sizes])
 
     def statistic(orders: np.ndarray, items: np.ndarray) -> np.ndarray:
-        # A row for each order and group, which picks its cells. One product then gives all sums in one pass.
-        bounds = np.append(np.arange(0, orders.size, len(sizes))[:, np.newaxis] + starts, orders.size)
-        picks = csr_array((np.ones(orders.size), orders.ravel(), bounds), (len(bounds) - 1, len(sizes)))
-        sums = (picks @ terms_of(items.tobytes())).reshape(len(orders), len(lengths), -1)
+        sums = picked_sums(terms_of(items.tobytes()), orders, starts)
         s, ss, (h, hh, hs) = sums[..., :1], sums[..., 1:2], np.split(sums[..., 2:], 3, axis=2)
         ratio = h / s
         between_documents = cells / (cells - 1) * (hh - 2 * ratio * hs + ratio**2 * ss) / s**2

@@ -81,15 +81,20 @@ def leaning(counts: csr_array, sizes: np.ndarray, times: np.ndarray) -> Statisti
         return (counts, squares) if len(rows) == len(pooled) else (counts[rows], squares[rows])
 
     def statistic(orders: np.ndarray, items: np.ndarray) -> np.ndarray:
-        placed = times.take(orders.T)
-        placed -= sizes @ placed / sizes.sum()
+        placed = times.take(orders)
+        placed -= _weighted(placed, sizes)[:, np.newaxis] / sizes.sum()
         squared, own, (own_counts, own_squares) = placed**2, pooled[items], rows_of(items.tobytes())
-        variance = own_squares @ squared
-        variance += own**2 * (sizes**2 @ squared)
-        np.maximum(variance, case_variance(own) * (sizes @ squared), out=variance)
-        return own_counts @ placed / np.sqrt(variance, out=variance)
+        variance = own_squares @ squared.T
+        variance += own**2 * _weighted(squared, sizes**2)
+        np.maximum(variance, case_variance(own) * _weighted(squared, sizes), out=variance)
+        return own_counts @ placed.T / np.sqrt(variance, out=variance)
 
     return statistic
+
+
+def _weighted(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """`rows @ weights`, without BLAS, whose idle threads would spin between the calls."""
+    return np.einsum("ij,j->i", rows, weights)
 
 
 def _ratio(linear: np.ndarray | float, measure: Measure) -> np.ndarray:

@@ -6,6 +6,7 @@ import polars as pl
 from lightverb.analysis.index.instances import PATTERN, SEPARATOR, pos_patterns
 from lightverb.analysis.index.text import has_index, open_text
 from lightverb.analysis.lexicon.example_search import KEY, PAIR, SENTENCE, search_examples
+from lightverb.analysis.lexicon.verb_rows import rows_of_verbs
 from lightverb.analysis.measures.counting import is_stored, rows_where, select
 from lightverb.analysis.words import SortedStrings
 from lightverb.warehouse.language.profile import Measures
@@ -37,8 +38,8 @@ class Examples:
         columns = [*PAIR, *PATTERN, "frequency"]
         found = [] if self._stored is None else [self._stored.select(columns).unique()]
         if self._others.height or not found:
-            wanted = pl.all_horizontal(pl.col(word).is_in(self._others[word].unique().to_list()) for word in PAIR)
-            counts = rows_where(self._snapshot, self._corpus, "pattern_counts", wanted)
+            verbs, nouns = (set(self._others[word]) for word in PAIR)
+            counts = self._pattern_counts(verbs, pl.col("noun").is_in(list(nouns)))
             found.append(counts.select(columns).join(self._others, PAIR, "semi"))
         is_pos = pl.all_horizontal(pl.col(name).is_in(values) for name, values in pos_patterns(measures).items())
         in_set = pl.when(is_pos).then(pl.lit("pos")).otherwise(pl.lit("neg"))
@@ -59,6 +60,11 @@ class Examples:
             found.append(self._searched(lacking.unique(), most))
         ordered = pl.concat(found).sort("place")
         return asked.join(ordered, KEY, nulls_equal=True, maintain_order="left_right").drop("place")
+
+    def _pattern_counts(self, verbs: set[str], has_noun: pl.Expr) -> pl.DataFrame:
+        if len(verbs) == 1:
+            return rows_of_verbs(self._snapshot, self._corpus, "pattern_counts", verbs).filter(has_noun)
+        return rows_where(self._snapshot, self._corpus, "pattern_counts", pl.col("verb").is_in(list(verbs)) & has_noun)
 
     def _searched(self, asked: pl.DataFrame, most: int) -> pl.DataFrame:
         snapshot, corpus = self._snapshot, self._corpus

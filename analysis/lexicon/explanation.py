@@ -11,8 +11,9 @@ from lightverb.analysis.index.subcorpus import Where
 from lightverb.analysis.lexicon.examples import Examples
 from lightverb.analysis.lexicon.factors import accept_factors, figness_factors
 from lightverb.analysis.lexicon.scores import MEASURES, AllScores, with_all_scores
+from lightverb.analysis.lexicon.verb_rows import rows_of_verbs
 from lightverb.analysis.lexicon.verbs import as_spelled
-from lightverb.analysis.measures.counting import counted_pairs, rows_where
+from lightverb.analysis.measures.counting import counted_pairs
 from lightverb.analysis.measures.lines import frame_lines, pattern_lines
 from lightverb.analysis.measures.lvc_sim import FACTORS, open_lenders
 from lightverb.analysis.measures.pair_measures import Marker
@@ -89,8 +90,8 @@ def explain(snapshot: Snapshot, corpus: str, request: ExplanationRequest) -> Ans
     if scores["borrowed_from"]:
         rows += [("lvc_sim", name, neighbours[name].mean(), f"The neighbours' mean {name}.") for name in FACTORS]
     rows.append(("lvc_sim", "lvc_sim", scores["lvc_sim"], _LVC_SIM))
-    is_pair = (pl.col("verb") == scores["verb"]) & (pl.col("noun") == scores["noun"])
-    frames = rows_where(snapshot, corpus, "lvc_frames", is_pair).sort("frequency", descending=True, maintain_order=True)
+    frames = rows_of_verbs(snapshot, corpus, "lvc_frames", [scores["verb"]]).filter(noun=scores["noun"])
+    frames = frames.sort("frequency", descending=True, maintain_order=True)
     for terms in frames.filter(
         pl.col("marker").eq_missing(pl.lit(scores["marker"], pl.String)), pl.col("frequency") > 0
     )["terms"]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lightverb.analysis.lexicon.verb_rows import rows_of_verbs
 from lightverb.analysis.measures.counting import rows_where
 from lightverb.analysis.pairs import Pairs
 from lightverb.warehouse.snapshot import Snapshot
@@ -34,8 +35,11 @@ def accept_factors(snapshot: Snapshot, corpus: str, pairs: Pairs, verb: str, nou
     if noun < 0:
         return {}
     basic_verbs = pairs.profile.measures.basic_verbs
-    is_needed = (pl.col("noun") == pairs.nouns.values.item(noun)) & pl.col("verb").is_in([verb, *basic_verbs])
-    counts = rows_where(snapshot, corpus, "canonical_pairs", is_needed)
+    has_noun = pl.col("noun") == pairs.nouns.values.item(noun)
+    if verb in basic_verbs:
+        counts = rows_of_verbs(snapshot, corpus, "canonical_pairs", basic_verbs).filter(has_noun)
+    else:
+        counts = rows_where(snapshot, corpus, "canonical_pairs", has_noun & pl.col("verb").is_in([verb, *basic_verbs]))
     tokens = int(pairs.nouns.frequencies[noun]) if pairs.has_noun_counts else None
     factors = {
         "words": pairs.words,

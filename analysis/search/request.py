@@ -34,6 +34,7 @@ QUERY_HELP = 'A word (take, walk_NOUN), a phrase (take a walk, take * look), or 
 FULL_VERB_HELP = "Only the LVCs of this full verb. With a verb and a noun, it takes the place of the inventory's."
 _NUMBER = "<num>"
 _RARE = 20
+_KEPT_QUERIES = 64
 _CQL = re.compile(r"[\[\"“„]|\S\s*[!^]?-[^\s>]*->\s*[_'(]")
 # After a dot it was meant for a regular expression.
 _STARRED = re.compile(r"(?<!\.)\*")
@@ -191,11 +192,17 @@ def word_test(search: Search) -> str:
 
 
 def _parsed_with_notes(written: str, text: Text) -> tuple[Query | Tree, list[str]]:
-    # A word or a pair needs no parser, and importing one takes a twentieth of a command's time.
-    from lightverb.analysis.cql.parser import parse
+    """The pages of a concordance, and the breakdown beside it, share one parse."""
 
-    query, notes = parse(written, text.profile)
-    return query if isinstance(query, Tree) else with_multiwords(query, text), notes
+    def read() -> tuple[Query | Tree, list[str]]:
+        # A word or a pair needs no parser, and importing one takes a twentieth of a command's time.
+        from lightverb.analysis.cql.parser import parse
+
+        query, notes = parse(written, text.profile)
+        return query if isinstance(query, Tree) else with_multiwords(query, text), notes
+
+    query, notes = text.snapshot.recent("queries", _KEPT_QUERIES, (text.corpus, written), read)
+    return query, notes.copy()
 
 
 def _parsed(written: str, text: Text) -> Query:

@@ -12,7 +12,7 @@ from lightverb.analysis.cql.patterns import matching
 from lightverb.analysis.cql.query_tree import AllOf, AnyOf, Condition, Not, Test
 from lightverb.analysis.index.columns import Column
 from lightverb.analysis.index.text import Text, TextPart
-from lightverb.analysis.index.units import items_of
+from lightverb.analysis.index.units import TokenUnit, items_of
 from lightverb.warehouse.deadline import check_time
 from lightverb.warehouse.files.parquet import arrow_array
 
@@ -126,6 +126,13 @@ class Tester:
             codes = column.codes_of(test.literals) if test.pattern is None else self._patterns.codes(test, self.part)
             resolved = self._resolved[test] = column, codes
         return resolved
+
+
+def list_values(text: Text, column: TokenUnit) -> None:
+    """Makes now the corpus's list that regular expressions would else get at their second scan of a column."""
+    if len(list(text.parts())) > _FEW_PARTS:
+        items_of(text, column)
+        text.scans[column] += 1
 
 
 def testers(text: Text) -> Iterator[Tester]:

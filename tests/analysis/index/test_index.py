@@ -18,6 +18,7 @@ from lightverb.analysis.explore.concordance import ConcordanceRequest, concordan
 from lightverb.analysis.index.columns import open_column
 from lightverb.analysis.index.indexing import ROLE_COLUMNS, TYPE_COLUMNS, make_index
 from lightverb.analysis.index.text import open_text
+from lightverb.server.app import create_app
 from lightverb.server.warming import warm_up
 from lightverb.warehouse.errors import Damaged
 from lightverb.warehouse.files import integrity
@@ -167,3 +168,13 @@ def test_a_part_that_is_all_duplicates_is_searched(tmp_path):
     for query in ("take", '[word="t.*"] []', '[]* [pos="NOUN"]', '[head="0"] -obj-> []', "[] []"):
         lines, _ = ask(concordance, warehouse, query=query, sort="right")
         assert [line["position"] for line in lines] == [1]
+
+
+def test_a_warmed_server_has_compiled_a_pairs_page(small, monkeypatch):
+    monkeypatch.setattr("lightverb.server.warming._LARGE_TOKENS", 0)
+    address, warehouse = "/corpora/c/pair?verb=take&noun=walk", Warehouse(small.root)
+    app = create_app(warehouse)
+    warm_up(warehouse.snapshot(), app)
+    assert "pair.html" in {name for _, name in app.jinja_env.cache}
+    warmed = app.test_client().get(address)
+    assert warmed.status_code == 200 and "take" in warmed.text
