@@ -48,7 +48,8 @@ def test_columns_agree_with_the_stored_tokens(small, monkeypatch, rare, frequent
     for name in (*TYPE_COLUMNS, *ROLE_COLUMNS, "word"):
         column, texts = open_column(index, name), stored[name].cast(pl.String).to_list()
         values = column.values.to_pylist()
-        assert values == [*sorted(set(texts) - {None}), None]
+        expected = {"false", "true"} if stored[name].dtype == pl.Boolean else set(texts) - {None}
+        assert values == [*sorted(expected), None]
         assert column.take(tokens).to_pylist() == [values[code] for code in column.codes] == texts
         assert column.frequencies.tolist() == [texts.count(value) for value in values]
         for count in (0, 1, 1, 3, 20, 300):
