@@ -205,8 +205,10 @@ def _option_row(option: Any) -> tuple[str, ...]:
     names = [option.name.upper()] if is_argument else [*option.opts, *option.secondary_opts]
     default = "required" if option.required else _shown(option.default or None)
     taken = option.type_descriptor.annotation
-    choices = ", ".join(f"`{choice}`" for choice in get_args(taken)) if get_origin(taken) is Literal else ""
-    meaning = f"{option.help} One of {choices}." if choices else option.help
+    choices = get_args(taken) if get_origin(taken) is Literal else ()
+    meaning = option.help
+    if any(choice not in meaning for choice in choices):
+        meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
     return ", ".join(f"`{name}`" for name in names), default, meaning
 
 
