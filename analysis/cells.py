@@ -53,12 +53,18 @@ def _as_text(strings: pa.Array) -> pa.Array:
 
 
 def _plain(column: pa.Array | pa.ChunkedArray) -> list[Any]:
-    if not (pa.types.is_nested(column.type) or pa.types.is_decimal(column.type) or pa.types.is_temporal(column.type)):
+    if _is_plain(column.type):
         return column.to_pylist()
     try:
         return _with_numbers(column.to_pylist(maps_as_pydicts="strict"))
     except (ValueError, OverflowError, TypeError, KeyError, pa.ArrowException):
         raise LightverbError(f"A value of type {column.type} has no JSON form. Cast it to VARCHAR.") from None
+
+
+def _is_plain(kind: pa.DataType) -> bool:
+    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        return _is_plain(kind.field(0).type)
+    return not (pa.types.is_nested(kind) or pa.types.is_decimal(kind) or pa.types.is_temporal(kind))
 
 
 def _with_numbers(value: Any) -> Any:

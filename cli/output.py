@@ -65,6 +65,15 @@ def shown_progress(jobs: int | None, **others: Any) -> Iterator[RunOptions]:
         )
 
 
+def shown_width(text: str) -> int:
+    """In a terminal's cells."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def say_waiting() -> None:
     say("Waiting for another run to end.")
 
@@ -83,7 +92,6 @@ def _json_chunks(_schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Itera
 def _table_chunks(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[bytes]:
     """Widths come from the first batch, so that any number of rows streams. No cell is ever cut."""
     import pyarrow as pa
-    from rich.cells import cell_len
 
     from lightverb.analysis.cells import plain_rows
 
@@ -91,10 +99,10 @@ def _table_chunks(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Itera
     numeric = [any(is_kind(field.type) for is_kind in kinds) for field in schema]
     pages = ([list(map(_cell, row.values())) for row in plain_rows(batch)] for batch in batches)
     header, first = list(map(_harmless, schema.names)), next(pages, [])
-    widths = [max(map(cell_len, column)) for column in zip(header, *first, strict=True)]
+    widths = [max(map(shown_width, column)) for column in zip(header, *first, strict=True)]
 
     def line(cells: list[str]) -> bytes:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
+        gaps = (" " * (width - shown_width(cell)) for cell, width in zip(cells, widths, strict=True))
         padded = (gap + cell if right else cell + gap for cell, gap, right in zip(cells, gaps, numeric, strict=True))
         return f"{'  '.join(padded).rstrip()}\n".encode()
 
@@ -104,15 +112,13 @@ def _table_chunks(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Itera
 
 
 def _cell(value: Any) -> str:
-    from lightverb.analysis.cells import to_json
-
     if isinstance(value, float):
         return f"{value:.6g}" if abs(value) < 1e5 else f"{value:.15g}"
-    return (
-        ""
-        if value is None
-        else _harmless(to_json(value).decode() if isinstance(value, list | dict | bool) else str(value))
-    )
+    if isinstance(value, list | dict | bool):
+        from lightverb.analysis.cells import to_json
+
+        value = to_json(value).decode()
+    return "" if value is None else _harmless(str(value))
 
 
 def _harmless(text: str) -> str:

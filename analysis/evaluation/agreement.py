@@ -91,8 +91,9 @@ def gold_labels(snapshot: Snapshot, corpus: str, request: LabelsRequest) -> Answ
     """Labels from a corpus of .cupt files: a pair is an LVC when most of its occurrences are marked as one."""
     measures = snapshot.corpus(corpus).profile.measures
     relations = list(request.relations or measures.relations)
-    labels = select(snapshot, corpus, "gold_labels", {"counted": relations})
-    if not labels["marked"].sum():
+    is_annotated = select(snapshot, corpus, "annotated_token").height
+    labels = select(snapshot, corpus, "gold_labels", {"counted": relations}) if is_annotated else None
+    if labels is None or not labels["marked"].sum():
         raise NotFound(f"No pair of {corpus!r} is marked as an LVC. Labels come from column 11 of .cupt files.")
     labels = labels.filter(pl.col("verb").is_in(measures.basic_verbs) | (not request.basic_only))
     settings = {"corpus": corpus, "relations": relations, "basic_only": request.basic_only}

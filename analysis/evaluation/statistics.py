@@ -1,6 +1,7 @@
 """The statistics of evaluation. Those that take `weights` give one value for each of its rows: a resample."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from lightverb.analysis.resampling import block_sizes, resamples
 
 BUCKETS = ("poor", "fair", "good")
 RECALLS = np.arange(11) / 10
+_KEPT_CELLS = 2**20
 
 # From how often each item is drawn, in each of many resamples, to the statistic of each.
 Weighted = Callable[[np.ndarray], np.ndarray]
@@ -20,11 +22,20 @@ def once(statistic: Weighted, items: int) -> float | None:
 
 def interval(statistic: Weighted, items: int, count: int, seed: int) -> tuple[float | None, float | None]:
     """The 95% percentile bootstrap. Equal seeds draw equal resamples, so the intervals of two measures are paired."""
-    values = [np.empty(0)]
+    blocks = (_kept_weights if items * count <= _KEPT_CELLS else _weights)(items, count, seed)
+    return middle_95(np.concatenate([np.empty(0), *map(statistic, blocks)]))
+
+
+def _weights(items: int, count: int, seed: int) -> Iterator[np.ndarray]:
     for drawn in resamples(items, count, np.random.default_rng(seed)):
         cells = drawn + items * np.arange(len(drawn))[:, None]
-        values.append(statistic(np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)))
-    return middle_95(np.concatenate(values))
+        yield np.bincount(cells.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+
+
+@lru_cache(1)
+def _kept_weights(items: int, count: int, seed: int) -> list[np.ndarray]:
+    """One group's measures come one after another."""
+    return list(_weights(items, count, seed))
 
 
 def middle_95(values: np.ndarray) -> tuple[float | None, float | None]:

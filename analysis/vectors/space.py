@@ -19,6 +19,9 @@ from lightverb.warehouse.validation import choices
 # The rows of a dense matrix that are widened to 64 bits at a time.
 _BLOCK_ROWS = 2048
 
+# Of a sparse space: the values, their columns, and where each word's start.
+Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
+
 
 class Space:
     """One row of `matrix` per word. It is sparse where the dimensions are contexts, and otherwise dense."""
@@ -33,13 +36,18 @@ class Space:
         self.words = self._vocabulary.values
         # Those that scales.py has made, by name.
         self.built_in_scales: dict[str | None, Any] = {}
+        self.dimensions = self._contexts() if self.is_explicit else [f"#{n}" for n in range(self.matrix.shape[1])]
+
+    @cached_property
+    def matrix(self) -> "np.ndarray | scipy.sparse.csr_array":
         if self.is_explicit:
-            self.dimensions = self._contexts()
-            self.matrix = sparse_matrix(self._table("cell_array"), len(self.words), len(self.dimensions))
-        else:
-            values = self._table("dense_array")["value"].to_numpy()
-            self.matrix = values.reshape(len(self.words), len(values) // max(len(self.words), 1))
-            self.dimensions = [f"#{number}" for number in range(self.matrix.shape[1])]
+            return scipy.sparse.csr_array(self._cells, shape=(len(self.words), len(self.dimensions)))
+        values = self._table("dense_array")["value"].to_numpy()
+        return values.reshape(len(self.words), len(values) // max(len(self.words), 1))
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return _by_word(self._table("cell_array"), len(self.words))
 
     @property
     def is_imported(self) -> bool:
@@ -67,14 +75,17 @@ class Space:
     def norms(self) -> np.ndarray:
         if isinstance(self.matrix, np.ndarray):
             return np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix, dtype=float))
-        return np.sqrt(self.matrix.power(2).sum(axis=1))
+        # SciPy's own `power` would copy the indices too.
+        values, columns, starts = self._cells
+        return np.sqrt(scipy.sparse.csr_array((values**2, columns, starts), shape=self.matrix.shape).sum(axis=1))
 
     def vector(self, row: int) -> np.ndarray:
-        if isinstance(self.matrix, np.ndarray):
+        """It does without SciPy, which would be a sixth of a command's time."""
+        if not self.is_explicit:
             return self.matrix[row].astype(float)
-        cells = slice(self.matrix.indptr[row], self.matrix.indptr[row + 1])
-        dense = np.zeros(len(self.dimensions))
-        dense[self.matrix.indices[cells]] = self.matrix.data[cells]
+        values, columns, starts = self._cells
+        own, dense = slice(starts[row], starts[row + 1]), np.zeros(len(self.dimensions))
+        dense[columns[own]] = values[own]
         return dense
 
     def total(self, rows: Sequence[int]) -> np.ndarray:
@@ -163,12 +174,14 @@ class Space:
 
 def sparse_matrix(cells: pa.Table, words: int, dimensions: int) -> "scipy.sparse.csr_array":
     """`cells` is a cell_array."""
+    return scipy.sparse.csr_array(_by_word(cells, words), shape=(words, dimensions))
+
+
+def _by_word(cells: pa.Table, words: int) -> Cells:
     starts = np.searchsorted(cells["word_id"].to_numpy(), np.arange(words + 1, dtype=np.int32))
     # With indices of one width, SciPy takes the mapped arrays as they are, and workers share them.
     starts = starts.astype(np.int32) if cells.num_rows < 2**31 else starts
-    return scipy.sparse.csr_array(
-        (cells["ppmi"].to_numpy(), cells["dimension"].to_numpy(), starts), shape=(words, dimensions)
-    )
+    return cells["ppmi"].to_numpy(), cells["dimension"].to_numpy(), starts
 
 
 def open_space(snapshot: Snapshot, corpus: str, name: str) -> Space:
@@ -183,7 +196,7 @@ def open_space(snapshot: Snapshot, corpus: str, name: str) -> Space:
             f"{corpus!r} has no space {name!r}. {build if name in PRESETS else choices(name, found.all_spaces)}"
         )
     space = snapshot.once(("space", corpus, name), lambda: Space(snapshot, corpus, name))
-    if isinstance(space.settings, SpaceSettings) and not space.matrix.size and space.settings.contexts == "dependency":
+    if isinstance(space.settings, SpaceSettings) and space.settings.contexts == "dependency" and not space.matrix.size:
         raise NotFound(f"The space {name!r} has dependency contexts, and {corpus!r} has too few parsed sentences.")
     if isinstance(space.settings, SpaceSettings) and not space.dimensions:
         raise NotFound(

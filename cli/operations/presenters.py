@@ -10,7 +10,7 @@ import typer
 from lightverb.api.operations import OPERATIONS
 from lightverb.cli.operations.calls import Call
 from lightverb.cli.operations.remarks import remarks
-from lightverb.cli.output import print_table, say
+from lightverb.cli.output import print_table, say, shown_width
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -127,11 +127,10 @@ def _reasons(pair: dict[str, Any]) -> list[str]:
 def _aligned(lines: "pa.Table", has_fields: bool, is_detected: bool) -> "pa.Table":
     """The matches under one another, and none of the columns that are for programs."""
     import pyarrow as pa
-    from rich.cells import cell_len
 
     left = lines.column(3).to_pylist()
-    width = max(map(cell_len, left), default=0)
-    padded = pa.array([" " * (width - cell_len(text)) + text for text in left], pa.string())
+    width = max(map(shown_width, left), default=0)
+    padded = pa.array([" " * (width - shown_width(text)) + text for text in left], pa.string())
     fields = range(lines.column_names.index("document") + 1, lines.num_columns) if has_fields else ()
     verdict = [lines.column_names.index(name) for name in ("category", "confidence")] if is_detected else []
     return lines.set_column(3, "left", padded).select([0, 1, 3, 4, 5, *verdict, *fields])
