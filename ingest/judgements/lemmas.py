@@ -80,7 +80,7 @@ class Lemmas:
             self._learn_forms(tokens.group_by("form", "lemma", "pos", "feats").len().with_columns(_form(profile.words)))
             self.in_text.update(tokens["lemma"].unique())
             self._met.update(meetings(tokens, as_typed, profile)["verb", "noun"].unique().rows())
-        needs_forms = any(row.expression or not self._is_known(*self._as_typed(row)) for row in rows)
+        needs_forms = any(row.expression or not self._is_in_lemmas(row) for row in rows)
         if needs_forms and language in shipped_taggers():
             self._learn_forms(_tagger_forms(language, profile.words))
 
@@ -104,8 +104,12 @@ class Lemmas:
     def _as_typed(self, row: Row) -> tuple[str, str]:
         return self._join(self._as_verb[row.verb], self._folded[row.particle]), self._folded[row.noun]
 
-    def _is_known(self, verb: str, noun: str) -> bool:
-        return (verb, noun) in self._listed.markers or (verb, noun) in self._met
+    def _is_in_lemmas(self, row: Row) -> bool:
+        verb, noun = self._as_typed(row)
+        # The *into* of *take into* and *account* is the noun's marker, unless the table has a column for that.
+        head, _, last = verb.rpartition(" ")
+        ends_in_marker = row.marker is None and last in self._listed.accepted.get((head, noun), ())
+        return (verb, noun) in self._listed.markers or ((verb, noun) in self._met and not ends_in_marker)
 
     def _frame(self, row: Row) -> Frame:
         if row.expression:
@@ -113,7 +117,7 @@ class Lemmas:
                 _words(row.expression)
             )
         # An export has lemmas, and some of them are forms of other words too: found, arms.
-        if self._is_known(*self._as_typed(row)):
+        if self._is_in_lemmas(row):
             return Frame(*self._as_typed(row), "")
         words = _words(row.verb)
         if self._profile.syntax.particles_join == "prefix":
@@ -149,9 +153,9 @@ class Lemmas:
         ]
         listed = (frame for frame in frames if frame.marker in self._listed.markers.get(frame[:2], ()))
         frame = next(listed, frames[0])
-        # A word after the noun is a postposition if the inventory has it so, and else starts a complement.
-        is_postposition = after and after in self._listed.markers.get(frame[:2], ())
-        return frame._replace(marker=after) if is_postposition else frame
+        # A word after the noun starts a complement, as in *take part in*, unless it is the pair's postposition.
+        is_listed = after and after in self._listed.markers.get(frame[:2], ())
+        return frame._replace(marker=after) if is_listed and self._profile.headwords.has_postpositions else frame
 
     def _lemmas(self, word: str, as_verb: bool) -> list[_Reading]:
         """The likeliest first, and the word itself last."""

@@ -1,5 +1,6 @@
 """Reads a table of judgements: a list, or a lexicon or concordance with a column filled in."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,8 @@ _WORDS = {
     "lvc": (),
 }
 _NUMBERS = ("sentence", "verb_position", "noun_position")
+# A spreadsheet may set off thousands, and a data frame with empty cells writes 7 as 7.0.
+_WHOLE_NUMBER = re.compile(r"(\d{1,3}(?:[.,]\d{3})+|\d+)(?:[.,]00?)?")
 _CONTEXT = ("left", "match", "right", "sentence_text")
 _PLACE = ("document", "name", "sentence_id", *_NUMBERS, *_CONTEXT)
 _JUDGEMENT = ("judgment", "judgements", "judgments", "judged", "accept", "accepted", "keep", "ok", "correct", "is lvc")
@@ -163,8 +166,8 @@ def _place(cells: dict[str, str]) -> Place | None:
 
 
 def _number(name: str, cell: str) -> int | None:
-    # A data frame with empty cells writes 7 as 7.0, and a spreadsheet may set off thousands.
-    digits = cell.removesuffix(".0").removesuffix(",0").replace(",", "").replace(".", "")
-    if cell and not digits.isdecimal():
+    if not cell:
+        return None
+    if not (found := _WHOLE_NUMBER.fullmatch(cell)):
         raise ValueError(f"the {name} {cell[:40]!r} is not a number counted from 1")
-    return int(digits) if cell else None
+    return int(re.sub(r"\D", "", found[1]))

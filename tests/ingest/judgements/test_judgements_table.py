@@ -40,6 +40,7 @@ def test_a_table_gives_the_same_however_it_is_laid_out(text):
         ("left,match,right,judgement\na,b,c,no\n", "needs a column 'verb'.*'expression' may stand"),
         ("verb,noun,document,judgement\ntake,walk,d,no\n", "needs its sentence"),
         ("verb,noun,sentence,judgement\ntake,walk,third,no\n", "not a number"),
+        ("verb,noun,sentence,judgement\ntake,walk,1.2,no\n", "not a number"),
         (
             "verb,noun,judgement\ntake,walk,yes\ntook,a walk,no\n",
             "line 3: 'take walk' is refused here and accepted in line 2",
@@ -58,6 +59,7 @@ def test_a_table_that_could_be_misread_is_refused(text, message):
         ("en", "make_VERB,decisions,", ("make", "decision", None)),
         ("en", "come to,a conclusion,", ("come", "conclusion", "to")),
         ("en", "come,conclusion,", ("come", "conclusion", "to")),
+        ("en", "take,part in,", ("take", "part", None)),
         ("en", "take,hand,", ("take", "hand", None)),
         ("en", "carried out,attacks,", ("carry out", "attack", None)),
         ("en", ",,take no notice of", ("take", "notice", None)),
@@ -80,3 +82,16 @@ def test_a_lemma_of_the_corpus_is_not_taken_for_a_form():
     tokens = pl.DataFrame({"document": "d", "sentence": 1, "position": [1, 2], **words})
     found = pairs("verb,noun\nfound,guild\nfound,solace\n", tokens=[tokens])
     assert found["verb", "status"].rows() == [("found", "ok"), ("find", "unseen")]
+
+
+def test_a_marker_that_is_typed_with_the_verb_is_no_particle():
+    words = {"form": ["took", "into", "account"], "lemma": ["take", "into", "account"], "pos": ["VERB", "ADP", "NOUN"]}
+    tokens = pl.DataFrame({"document": "d", "sentence": 1, "position": [1, 2, 3], "feats": "", **words})
+    found = pairs("verb,noun\ntake into,account\n", tokens=[tokens])
+    assert found["verb", "noun", "marker"].rows() == [("take", "account", "into")]
+
+
+def test_a_sentences_number_is_read_as_a_spreadsheet_writes_it():
+    cells = {"7": 7, "7.0": 7, "7,00": 7, "1,200": 1200, "1.000": 1000, "1,200.00": 1200}
+    rows = read_judgements("verb;noun;sentence;ok\n" + "".join(f"take;walk;{cell};no\n" for cell in cells))
+    assert [row.place.sentence for row in rows] == list(cells.values())
