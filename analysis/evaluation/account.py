@@ -19,7 +19,7 @@ ACCOUNT = pl.Schema(
 )
 
 
-class Facts(NamedTuple):
+class PairCells(NamedTuple):
     """What all rows of a pair must agree on."""
 
     is_development: bool
@@ -28,7 +28,7 @@ class Facts(NamedTuple):
 
 
 @dataclass
-class Row:
+class RatedRow:
     line: int
     verb: str
     noun: str
@@ -36,7 +36,7 @@ class Row:
     group: str | None
     # By column.
     judgements: dict[str, float]
-    facts: Facts
+    pair_cells: PairCells
     used: bool = True
     status: str = "ok"
     details: list[str] = field(default_factory=list)
@@ -53,7 +53,7 @@ def with_account(answer: Answer, account: pl.DataFrame) -> Answer:
 
 
 def check_words(
-    rows: list[Row], pairs: Pairs, keep_unknown: bool, min_frequency: int, held_out: Collection[tuple[str, str]]
+    rows: list[RatedRow], pairs: Pairs, keep_unknown: bool, min_frequency: int, held_out: Collection[tuple[str, str]]
 ) -> None:
     rows = [row for row in rows if row.used]
     scored = score_pairs(pairs, [row.verb for row in rows], [row.noun for row in rows])
@@ -72,22 +72,22 @@ def check_words(
             row.note("in_development", "the thresholds are fitted on this pair")
 
 
-def without_repeats(rows: list[Row]) -> list[list[Row]]:
+def without_repeats(rows: list[RatedRow]) -> list[list[RatedRow]]:
     """The rows that count, by pair. Rows that disagree are all left out: keeping the first would be a guess."""
-    by_pair: dict[tuple[str, str], dict[str | None, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    by_pair: dict[tuple[str, str], dict[str | None, list[RatedRow]]] = defaultdict(lambda: defaultdict(list))
     for row in (row for row in rows if row.used):
         by_pair[row.verb, row.noun][row.rater].append(row)
     kept = []
     for _, by_rater in sorted(by_pair.items()):
         whole = [row for same in by_rater.values() for row in same]
-        if len({row.facts for row in whole}) > 1:
+        if len({row.pair_cells for row in whole}) > 1:
             _conflict(whole, "another split, determiner or score")
             continue
         for same in by_rater.values():
             if any(row.judgements != same[0].judgements for row in same):
                 _conflict(same, "another rating")
                 continue
-            first: dict[str | None, Row] = {}
+            first: dict[str | None, RatedRow] = {}
             for row in same:
                 if first.setdefault(row.group and row.group.casefold(), row) is not row:
                     row.note("duplicate", f"repeats line {first[row.group and row.group.casefold()].line}")
@@ -95,7 +95,7 @@ def without_repeats(rows: list[Row]) -> list[list[Row]]:
     return [same for same in kept if same]
 
 
-def _conflict(rows: list[Row], what: str) -> None:
+def _conflict(rows: list[RatedRow], what: str) -> None:
     lines = ", ".join(map(str, sorted(row.line for row in rows)[:10]))
     for row in rows:
         row.note("conflict", f"the pair comes again with {what} (lines {lines})")

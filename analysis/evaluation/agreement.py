@@ -32,8 +32,8 @@ class EvaluationRequest(AllScores, Judging):
         default=list(MEASURES), min_length=1, max_length=30, description="Measures, or columns of the ratings."
     )
     min_frequency: int = Field(default=0, ge=0, le=10**12, description="Leave out pairs seen less often.")
-    resamples: int = Field(default=1000, ge=0, le=100_000, description="Of the bootstrap; 0 for no intervals.")
-    seed: int = Field(default=0, ge=0, le=2**32, description="Of the resamples and the random rankings.")
+    resamples: int = Field(default=1000, ge=0, le=100_000, description="The bootstrap's resamples; 0 for no intervals.")
+    seed: int = Field(default=0, ge=0, le=2**32, description="The seed of the resamples and the random rankings.")
     alpha: float = Field(default=0.07, gt=0, lt=1, description="Below this p a correlation is significant.")
     report: Literal["statistics", "curves", "pairs", "account"] = Field(
         default="statistics", description="What the rows are."
@@ -52,8 +52,8 @@ def evaluate(snapshot: Snapshot, corpus: str, request: EvaluationRequest) -> Ans
     """How well each measure agrees with a table of ratings or labels, with an account of every row."""
     pairs = counted_pairs(snapshot, corpus, request)
     names = list(dict.fromkeys(name.lower() if name.lower() in MEASURES else name for name in request.measure))
-    for name in (name for name in names if name.lower() in BASELINES):
-        raise LightverbError(f"{name!r} names a baseline, which comes unasked. Give a column of scores another name.")
+    if taken := next((name for name in names if name.lower() in BASELINES), None):
+        raise LightverbError(f"{taken!r} names a baseline, which comes unasked. Give a column of scores another name.")
     test, development, account = _read(pairs, request, [name for name in names if name not in MEASURES])
     scored, settings = scores_of(snapshot, corpus, pairs, test, request, names)
     scores = {name: scored[name].cast(pl.Float64).to_numpy() for name in names}
@@ -146,13 +146,13 @@ def _read(pairs: Pairs, request: EvaluationRequest, own: list[str]) -> tuple[Rat
 
 
 def _settings(request: EvaluationRequest, test: Ratings, thresholds: dict[str, list[float]]) -> dict[str, Any]:
-    cuts = test.cuts and not test.are_labels and shown_thresholds(list(test.cuts))
+    cuts = shown_thresholds(list(test.cuts)) if test.cuts and not test.are_labels else None
     return request.model_dump(include={"threshold", "min_frequency", "resamples", "seed", "alpha", "keep_unknown"}) | {
         "judgements": "labels" if test.are_labels else "ratings",
         "columns": test.columns,
         "raters": test.raters,
         "pairs": test.pairs.height,
-        "rating_thresholds": cuts or None,
+        "rating_thresholds": cuts,
         "thresholds": {name: shown_thresholds(fitted) for name, fitted in thresholds.items()},
     }
 

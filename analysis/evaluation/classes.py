@@ -30,6 +30,10 @@ from lightverb.warehouse.snapshot import Snapshot
 _VERB_USES_PER_WORD = 50 / 100_000_000
 _MOST_CLUSTERED = 3000
 _MEMBERS = pl.Schema({"class": pl.String, "noun": pl.String})
+_ZERO_IS_FAIR = (
+    "A score of 0 reaches the threshold of fair, so pairs that are never seen count as productive. "
+    "Give more development ratings, or a fair_score above 0."
+)
 
 
 class ClassesRequest(Request):
@@ -40,11 +44,16 @@ class ClassesRequest(Request):
     clusters: int | None = Field(default=None, ge=2, le=500, description="Cluster the frequent nouns into so many.")
     space: SpaceName = Field(default="noun", description="The vectors for like and clusters.")
     size: int = Field(default=35, ge=2, le=1000, description="The most words in a seed's class.")
-    min_noun_frequency: int = Field(default=10, ge=1, le=10**12, description="For like and clusters.")
-    min_verb_frequency: int | None = Field(
-        default=None, ge=0, le=10**12, description="For wordnet: by default 0.5 per million words, and at least 1."
+    min_noun_frequency: int = Field(
+        default=10, ge=1, le=10**12, description="The least frequency of a noun, for like and clusters."
     )
-    seed: int = Field(default=0, ge=0, le=2**32, description="Of the random choice from a larger WordNet class.")
+    min_verb_frequency: int | None = Field(
+        default=None,
+        ge=0,
+        le=10**12,
+        description="A WordNet noun's least frequency as a verb; by default 0.5 per million words, and at least 1.",
+    )
+    seed: int = Field(default=0, ge=0, le=2**32, description="The seed of the choice from a larger WordNet class.")
 
 
 class ProductivityRequest(ClassesRequest, AllScores, Judging):
@@ -113,9 +122,10 @@ def productivity(snapshot: Snapshot, corpus: str, request: ProductivityRequest) 
     )
     account = pl.concat(accounts)
     settings |= scoring | {"measure": request.measure, "thresholds": shown_thresholds(thresholds)}
+    notes = [_ZERO_IS_FAIR] if thresholds[0] == 0 and (grid["score"] == 0).any() else []
     drawn = {"productivity": plots.productivity_map(by_class, request.measure)} if request.plots else {}
     rows = {"classes": by_class, "pairs": grid, "account": account}[request.report]
-    return with_account(Answer(snapshot.id, rows.to_arrow(), settings, plots=drawn), account)
+    return with_account(Answer(snapshot.id, rows.to_arrow(), settings, notes=notes, plots=drawn), account)
 
 
 def _verbs(pairs: Pairs, request: ProductivityRequest) -> list[str]:
@@ -123,9 +133,9 @@ def _verbs(pairs: Pairs, request: ProductivityRequest) -> list[str]:
     verbs = list(dict.fromkeys([pairs.verbs.values[pairs.verbs.require(verb)] for verb in request.verb] or basic))
     if not verbs:
         raise LightverbError("The language's profile has no basic verbs. Name some with basic_verbs.")
-    if request.measure.startswith(("accept_lvc", "lvc_sim")):
-        for verb in (verb for verb in verbs if verb not in basic):
-            raise LightverbError(f"{request.measure} scores only basic verbs. Add {verb!r} to basic_verbs.")
+    others = [verb for verb in verbs if verb not in basic]
+    if others and request.measure.startswith(("accept_lvc", "lvc_sim")):
+        raise LightverbError(f"{request.measure} scores only basic verbs. Add {others[0]!r} to basic_verbs.")
     return verbs
 
 
@@ -151,10 +161,8 @@ def _from_wordnet(
     snapshot: Snapshot, corpus: str, pairs: Pairs, request: ClassesRequest, floor: int
 ) -> dict[str, list[str]]:
     """Section 6.1.1: the seed's sisters that are both nouns and verbs, and not rare as verbs."""
-    wordnet, as_verb = (
-        require_wordnet(snapshot, corpus, "A class from a seed"),
-        verb_frequencies(snapshot, corpus),
-    )
+    wordnet = require_wordnet(snapshot, corpus, "A class from a seed")
+    as_verb = verb_frequencies(snapshot, corpus)
     made = {}
     for seed in pairs.nouns.find(request.wordnet)[0]:
         check_time()

@@ -11,7 +11,7 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from lightverb.analysis.answer import Request
-from lightverb.analysis.evaluation.account import ACCOUNT, Facts, Row, check_words, without_repeats
+from lightverb.analysis.evaluation.account import ACCOUNT, PairCells, RatedRow, check_words, without_repeats
 from lightverb.analysis.evaluation.statistics import buckets
 from lightverb.analysis.lexicon.scores import MEASURES
 from lightverb.analysis.pairs import Pairs
@@ -89,10 +89,10 @@ def read_ratings(
     """
     table = read_given(given, role, PAIR_COLUMNS, _OPTIONAL)
     keys = {header_key(column): column for column in table.rows.columns}
-    for name in (name for name in own_scores if header_key(name) not in keys):
-        raise LightverbError(
-            f"{name!r} is neither a measure nor a column of {table.label}. {choices(name, [*MEASURES, *keys])}"
-        )
+    for name in own_scores:
+        if header_key(name) not in keys:
+            near = choices(name, [*MEASURES, *keys])
+            raise LightverbError(f"{name!r} is neither a measure nor a column of {table.label}. {near}")
     own = [keys[header_key(name)] for name in own_scores]
     if len(set(own)) < len(own) or PAIR_COLUMNS.keys() & own:
         raise LightverbError("Name each column of scores once, and neither verb nor noun.")
@@ -108,8 +108,8 @@ def read_ratings(
         raise BadFile(table.label, None, cause)
 
     rows = _rows(table, pairs, judged, own)
-    if role == "development" and any(row.used and row.facts.is_development for row in rows):
-        for row in (row for row in rows if row.used and not row.facts.is_development):
+    if role == "development" and any(row.used and row.pair_cells.is_development for row in rows):
+        for row in (row for row in rows if row.used and not row.pair_cells.is_development):
             row.note("test_row", "its split is test, so no threshold is fitted on it")
     check_words(rows, pairs, judging.keep_unknown, min_frequency, held_out)
     by_pair = without_repeats(rows)
@@ -144,7 +144,7 @@ def _cuts(values: set[float], are_labels: bool, judging: Judging) -> tuple[float
     return (2, 3) if _PAPERS_SCALE[0] <= min(values) and max(values) <= _PAPERS_SCALE[1] else None
 
 
-def _rows(table: Table, pairs: Pairs, judged: list[str], own: list[str]) -> list[Row]:
+def _rows(table: Table, pairs: Pairs, judged: list[str], own: list[str]) -> list[RatedRow]:
     verbs, nouns = (
         names.find(table.rows[role].fill_null("").to_list())[0]
         for role, names in (("verb", pairs.verbs), ("noun", pairs.nouns))
@@ -164,10 +164,12 @@ def _rows(table: Table, pairs: Pairs, judged: list[str], own: list[str]) -> list
         is_indefinite = _IS_INDEFINITE.get((cells["determiner"] or "").lower()) if "determiner" in cells else None
         if is_indefinite is None and "determiner" in cells:
             raise table.error(index, f"the determiner is {cells['determiner']!r}; write a, the, none or other")
-        facts = Facts(_SPLITS[split], is_indefinite, tuple(numbers[column][index] for column in own))
+        pair_cells = PairCells(_SPLITS[split], is_indefinite, tuple(numbers[column][index] for column in own))
         judgements = {column: value for column in judged if (value := numbers[column][index]) is not None}
         rater = cells["rater"].casefold() if cells.get("rater") else None
-        row = Row(table.lines[index], verbs[index], nouns[index], rater, cells.get("class"), judgements, facts)
+        row = RatedRow(
+            table.lines[index], verbs[index], nouns[index], rater, cells.get("class"), judgements, pair_cells
+        )
         needed = ["verb", "noun", "rater", "split", *([] if judgements else judged)]
         if empty := [column for column in needed if cells.get(column, "") is None]:
             row.note("empty_cell", f"no {', '.join(empty)}")
@@ -177,7 +179,7 @@ def _rows(table: Table, pairs: Pairs, judged: list[str], own: list[str]) -> list
     return rows
 
 
-def _by_pair(by_pair: list[list[Row]], raters: list[str], own_scores: Sequence[str]) -> pl.DataFrame:
+def _by_pair(by_pair: list[list[RatedRow]], raters: list[str], own_scores: Sequence[str]) -> pl.DataFrame:
     records = []
     for same in by_pair:
         first = same[0]
@@ -186,7 +188,9 @@ def _by_pair(by_pair: list[list[Row]], raters: list[str], own_scores: Sequence[s
         rating = float(np.mean([given[rater] for rater in raters if rater in given])) if agreed is None else agreed
         classes = sorted({row.group for row in same if row.group})
         by_rater = [given.get(rater) for rater in raters]
-        records.append((first.verb, first.noun, rating, *first.facts[:2], classes, by_rater, *first.facts.scores))
+        records.append(
+            (first.verb, first.noun, rating, *first.pair_cells[:2], classes, by_rater, *first.pair_cells.scores)
+        )
     schema = {"verb": pl.String, "noun": pl.String, "rating": pl.Float64, "is_development": pl.Boolean}
     schema |= {"is_indefinite": pl.Boolean, "classes": pl.List(pl.String), "raters": pl.List(pl.Float64)}
     return pl.DataFrame(records, schema | {own_column(name): pl.Float64 for name in own_scores}, orient="row")

@@ -124,7 +124,7 @@ def _connected(snapshot: Snapshot, corpus: str, views: Sequence[str]) -> Iterato
     needed = shipped().needed_for(views, is_leaf=snapshot.definitions.__contains__)
     lacking = [definition for definition in needed if definition.name not in snapshot.definitions]
     inputs = _format_1_inputs(snapshot.corpus(corpus).language) if lacking else {}
-    for name in (d.name for d in lacking if d.is_input and d.name not in (*inputs, "judgements")):
+    if name := next((d.name for d in lacking if d.is_input and d.name not in (*inputs, "judgements")), None):
         raise NotFound(f"The release that built this snapshot had no {name}. `lightverb sync` builds one with it.")
     own = [definition.name for definition in needed if definition not in lacking]
     with connect(snapshot.limited_to([corpus]), own, memory_limit=_MEMORY_LIMIT) as connection:

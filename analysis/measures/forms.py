@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 
 import polars as pl
+from rapidfuzz.distance import Prefix
 
 from lightverb.analysis.measures.counting import select
 from lightverb.warehouse.costs import count_as_costly
@@ -43,7 +42,7 @@ class Forms:
         """The endings of forms and of their lemmas, each from the last letter that the two share."""
         rewrites: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for form, (lemma, _) in self.lemmas.items():
-            if form != lemma and (shared := sum(takewhile(bool, map(eq, form, lemma)))):
+            if form != lemma and (shared := Prefix.similarity(form, lemma)):
                 rewrites[form[shared - 1 :]][lemma[shared - 1 :]] += 1
         return rewrites
 

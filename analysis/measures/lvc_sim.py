@@ -36,8 +36,8 @@ class Borrowing(Request):
 
 
 @dataclass(frozen=True)
-class Loans:
-    """For each pair, its neighbours from the nearest down."""
+class Neighbours:
+    """For each pair, the nouns that it borrows from, the nearest first."""
 
     # Rows of `Pairs.nouns`; -1 past the last.
     nouns: np.ndarray
@@ -71,12 +71,12 @@ class Lenders:
         self._factors[place] = factors.select("p_noun", "p_lvc", pl.col("p_verb") * 0).to_numpy()[:, None]
         self._factors[place, np.searchsorted(self._basic, factors["verb"].to_numpy()), 2] = factors["p_verb"].to_numpy()
 
-    def loans(self, verbs: np.ndarray, nouns: np.ndarray) -> Loans:
+    def loans(self, verbs: np.ndarray, nouns: np.ndarray) -> Neighbours:
         """The verbs are basic, and the nouns known."""
         targets, target_of = np.unique(nouns, return_inverse=True)
         places, cosines = (found[target_of] for found in self.space.nearest(targets, self.nouns, self._k))
         factors = self._factors[places, np.searchsorted(self._basic, verbs)[:, None]]
-        return Loans(np.append(self.nouns, -1)[places], cosines, factors)
+        return Neighbours(np.append(self.nouns, -1)[places], cosines, factors)
 
 
 def open_lenders(snapshot: Snapshot, corpus: str, pairs: Pairs, space: SpaceName, borrowing: Borrowing) -> Lenders:

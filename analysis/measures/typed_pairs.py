@@ -18,7 +18,7 @@ from lightverb.warehouse.snapshot import Snapshot
 _SLIP_TOKENS = 3
 
 
-class Understood(NamedTuple):
+class AskedWords(NamedTuple):
     lemmas: list[str]
     # Rows of `Names`, or -1.
     rows: np.ndarray
@@ -72,7 +72,7 @@ def noun_row(snapshot: Snapshot, corpus: str, typed: str) -> int:
 
 def _understood_verbs(
     snapshot: Snapshot, corpus: str, typed: Sequence[str], nouns: np.ndarray | None = None
-) -> Understood:
+) -> AskedWords:
     pairs, inventory = open_pairs(snapshot, corpus), open_inventory(snapshot, corpus)
     lemmas, rows = pairs.verbs.find(typed)
     doubtful = [place for place, lemma in enumerate(lemmas) if lemma not in inventory.verbs]
@@ -82,7 +82,7 @@ def _understood_verbs(
         doubtful = [place for place, met in zip(doubtful, is_met, strict=True) if not met]
     markers: list[str | None] = [None] * len(lemmas)
     if not doubtful:
-        return Understood(lemmas, rows, markers)
+        return AskedWords(lemmas, rows, markers)
     phrases = {place: _without_infinitive_mark(lemmas[place].split() or [""], inventory) for place in doubtful}
     heads = sorted({phrase[0] for phrase in phrases.values()})
     meant = dict(zip(heads, _verb_lemmas(snapshot, corpus, heads), strict=True))
@@ -92,7 +92,7 @@ def _understood_verbs(
             markers[place] = rest.pop()
         if _is_known(verb := join(meant[head], *rest), pairs.verbs, inventory):
             lemmas[place] = verb
-    return Understood(lemmas, pairs.verbs.rows(pl.Series(lemmas, dtype=pl.String)), markers)
+    return AskedWords(lemmas, pairs.verbs.rows(pl.Series(lemmas, dtype=pl.String)), markers)
 
 
 def _verb_lemmas(snapshot: Snapshot, corpus: str, heads: Sequence[str]) -> list[str]:
@@ -111,13 +111,13 @@ def _without_infinitive_mark(words: list[str], inventory: Inventory) -> list[str
     return words[1:] if len(words) > 1 and words[0] in inventory.markers else words
 
 
-def understood_nouns(snapshot: Snapshot, corpus: str, typed: Sequence[str]) -> Understood:
+def understood_nouns(snapshot: Snapshot, corpus: str, typed: Sequence[str]) -> AskedWords:
     pairs, inventory = open_pairs(snapshot, corpus), open_inventory(snapshot, corpus)
     lemmas, rows = pairs.nouns.find(typed)
     markers: list[str | None] = [None] * len(lemmas)
     lacking = [place for place in (rows < 0).nonzero()[0].tolist() if not inventory.listed(lemmas[place])]
     if not lacking:
-        return Understood(lemmas, rows, markers)
+        return AskedWords(lemmas, rows, markers)
     bare = {lemmas[place]: _without_function_words(lemmas[place], pairs.profile, inventory) for place in lacking}
     forms = sorted({form for form, _ in bare.values()})
     is_lemma = pairs.nouns.rows(pl.Series(forms)) >= 0
@@ -125,9 +125,12 @@ def understood_nouns(snapshot: Snapshot, corpus: str, typed: Sequence[str]) -> U
     unknown = [form for form in forms if form not in meant and form not in inventory.inflected_nouns]
     for form in unknown:
         seen = open_forms(snapshot, corpus, pairs.profile.syntax.nominal_pos)
-        singulars = (form.removesuffix(ending) for ending in pairs.profile.syntax.plural_endings if ending == "s")
-        lemma = seen.lemmas[form][0] if form in seen.lemmas else next(filter(inventory.has_noun, singulars), None)
-        meant[form] = lemma or seen.guess(form, inventory.listed) or ""
+        if form in seen.lemmas:
+            meant[form] = seen.lemmas[form][0]
+        elif "s" in pairs.profile.syntax.plural_endings and inventory.has_noun(form.removesuffix("s")):
+            meant[form] = form.removesuffix("s")
+        else:
+            meant[form] = seen.guess(form, inventory.listed) or ""
     for place in lacking:
         form, marker = bare[lemmas[place]]
         if form not in meant:
@@ -135,7 +138,7 @@ def understood_nouns(snapshot: Snapshot, corpus: str, typed: Sequence[str]) -> U
             markers[place] = case or DIRECT
         elif meant[form]:
             lemmas[place], markers[place] = meant[form], marker
-    return Understood(lemmas, pairs.nouns.rows(pl.Series(lemmas, dtype=pl.String)), markers)
+    return AskedWords(lemmas, pairs.nouns.rows(pl.Series(lemmas, dtype=pl.String)), markers)
 
 
 def _is_known(verb: str, names: Names, inventory: Inventory) -> bool:

@@ -8,14 +8,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lightverb.analysis.drawing import as_label, new_figure
-from lightverb.analysis.publishing.result import UNKNOWN, Result
+from lightverb.analysis.publishing.result import UNKNOWN, Result, Row
 from lightverb.warehouse.errors import LightverbError, TooLarge
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-Row = Mapping[str, Any]
 
 # In inches: that of a page's text.
 _WIDTH = 6.3
@@ -154,11 +152,13 @@ def _draw_interval(
     axes: Axes, bounds: Sequence[float], place: float, series: int, end: float, is_upright: bool
 ) -> None:
     """One that goes on past the `end` of the axis has an arrowhead there."""
-    way = -1 if is_upright else 1
-    axes.plot(*[bounds, [place, place]][::way], **_bar(series))
+    if is_upright:
+        line, tip, arrow = ([place, place], bounds), (place, end), "^"
+    else:
+        line, tip, arrow = (bounds, [place, place]), (end, place), ">"
+    axes.plot(*line, **_bar(series))
     if bounds[1] > end:
-        head = {"marker": "^" if is_upright else ">", "s": 8, "clip_on": False}
-        axes.scatter(*[end, place][::way], **head, **_bar(series))
+        axes.scatter(*tip, marker=arrow, s=8, clip_on=False, **_bar(series))
 
 
 def _factor_ticks(axes: Axes) -> None:

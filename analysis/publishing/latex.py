@@ -2,14 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from lightverb.analysis.cells import plain_rows
-from lightverb.analysis.publishing.result import Result, decimals
+from lightverb.analysis.publishing.result import Result, Row, decimals
 from lightverb.warehouse.errors import TooLarge
-
-Row = Mapping[str, Any]
 
 _MOST_ROWS = 1000
 # A float does not break across pages.

@@ -7,6 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
+Row = Mapping[str, Any]
+
 UNKNOWN = "(unknown)"
 _MOST_DECIMALS = 6
 
@@ -56,11 +58,11 @@ class Result:
         """Also where the rows are the tests."""
         return self.tables.get("groups", self.rows)
 
-    def item_name(self, row: Mapping[str, Any]) -> str:
+    def item_name(self, row: Row) -> str:
         is_widest = row["feature"] == "gap" and row["item"] == str(self.settings["widest_gap"])
         return f"{row['item']} or more" if is_widest else row["item"]
 
-    def group_name(self, row: Mapping[str, Any], column: str) -> str:
+    def group_name(self, row: Row, column: str) -> str:
         """A bin is named by both of its ends."""
         value, width = row[column], self.settings["bin"] if column in self.settings["binned"] else 1
         if value is not None and width > 1 and value.isascii() and value.isdecimal():

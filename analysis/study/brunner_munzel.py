@@ -36,8 +36,7 @@ def brunner_munzel(
 
     Where there are no more ways to split the values than `permutations`, all are taken and p is exact.
     """
-    sign = 1 if len(sample) <= len(other) else -1
-    small, large = (sample, other)[::sign]
+    sign, small, large = (1, sample, other) if len(sample) <= len(other) else (-1, other, sample)
     pooled = np.concatenate([small, large])
     order = np.argsort(pooled, kind="stable")
     ranking = _Ranking(pooled[order])

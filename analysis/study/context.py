@@ -9,9 +9,15 @@ import polars as pl
 
 from lightverb.analysis.resampling import own_generator
 from lightverb.analysis.study.brunner_munzel import BrunnerMunzel, brunner_munzel
-from lightverb.analysis.study.found_pairs import ROLES, Found, construction_names
-from lightverb.analysis.study.isolation import frame
-from lightverb.analysis.study.statistics import POLICIES, benjamini_hochberg, beyond, bonferroni, summarise
+from lightverb.analysis.study.found_pairs import ROLES, FoundPair, construction_names
+from lightverb.analysis.study.statistics import (
+    POLICIES,
+    benjamini_hochberg,
+    beyond,
+    bonferroni,
+    results_table,
+    summarise,
+)
 
 # The paper's comparison comes first.
 ANALYSES = ("sum", "mean", "length-matched")
@@ -26,7 +32,7 @@ _TESTS = {
 
 def study_context(
     sentences: pl.DataFrame,
-    pairs: Sequence[Found],
+    pairs: Sequence[FoundPair],
     analyses: Sequence[str],
     permutations: int,
     seed: int,
@@ -83,8 +89,8 @@ def match_lengths(first: np.ndarray, second: np.ndarray, random: np.random.Gener
     At each length the larger list keeps k times as many as the smaller, for the k that gives the most precise test.
     """
     if len(first) > len(second):
-        larger, smaller = match_lengths(second, first, random)[::-1]
-        return larger, smaller
+        of_second, of_first = match_lengths(second, first, random)
+        return of_first, of_second
     lengths, few = np.unique(first, return_counts=True)
     many = np.array([np.count_nonzero(second == length) for length in lengths], np.int64)
     ratio = max(range(1, _MOST_MATCHES + 1), key=lambda k: np.minimum(few, many // k).sum() * k / (k + 1))
@@ -155,7 +161,7 @@ def _lengths(usable: pl.DataFrame) -> pl.DataFrame:
     groups += [
         (name, kind, rows) for (name, kind), rows in usable.group_by("construction", "kind", maintain_order=True)
     ]
-    return frame(
+    return results_table(
         [{"group": name, "kind": kind, **summarise(rows["length"].to_numpy())._asdict()} for name, kind, rows in groups]
     )
 
@@ -163,7 +169,7 @@ def _lengths(usable: pl.DataFrame) -> pl.DataFrame:
 def _sample_sizes(tests: pl.DataFrame) -> pl.DataFrame:
     """Table C1, over the pairs with a sentence on each side."""
     seen = tests.filter(pl.col("lvc_sentences") > 0, pl.col("fvc_sentences") > 0, analysis="sum")
-    return frame(
+    return results_table(
         [
             {"policy": policy, "kind": kind}
             | summarise(seen.filter(policy=policy)[f"{kind}_sentences"].to_numpy())._asdict()

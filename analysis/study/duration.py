@@ -22,7 +22,9 @@ from lightverb.warehouse.snapshot import Snapshot
 class StudySettings(IsolationSettings, SentenceSettings):
     calibrate: list[Wording] = Field(default=[], description="Words in their true order, from the negative end.")
     context: bool = Field(default=True, description="Also compare the constructions' sentences.")
-    permutations: int = Field(default=10_000, ge=100, le=1_000_000, description="Of each Brunner-Munzel test.")
+    permutations: int = Field(
+        default=10_000, ge=100, le=1_000_000, description="The permutations of each Brunner-Munzel test."
+    )
     alpha: float = Field(default=0.05, gt=0, lt=0.5, description="The significance level.")
 
 

@@ -17,9 +17,8 @@ _STYLE = {
     "font.size": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    # The browser draws the text, in any script, and a run gives the same bytes.
+    # The browser draws the text, in any script.
     "svg.fonttype": "none",
-    "svg.hashsalt": "lightverb",
     "legend.frameon": False,
 }
 _LABELLED_WORDS = 40

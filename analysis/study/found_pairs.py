@@ -12,7 +12,7 @@ from lightverb.analysis.words import Word, split_word
 ROLES = {"light_verb": "VERB", "noun": "NOUN", "full_verb": "VERB"}
 
 
-class Found(NamedTuple):
+class FoundPair(NamedTuple):
     """A pair's light verb, noun and full verb."""
 
     words: Sequence[Word]
@@ -20,15 +20,15 @@ class Found(NamedTuple):
     categories: dict[str, str]
 
 
-def find_pairs(space: Space, pairs: Sequence[StudyPair]) -> tuple[list[Found], pl.DataFrame]:
+def find_pairs(space: Space, pairs: Sequence[StudyPair]) -> tuple[list[FoundPair], pl.DataFrame]:
     """The pairs whose three words have vectors; and the others, each with the reason."""
     typed = [_with_pos(getattr(pair, role), pos) for pair in pairs for role, pos in ROLES.items()]
     words, rows = space.find(typed)
-    scored: dict[tuple[str, ...], Found] = {}
+    scored: dict[tuple[str, ...], FoundPair] = {}
     unscored = []
     for index, pair in enumerate(pairs):
         own = slice(3 * index, 3 * index + 3)
-        found = Found(words[own], rows[own].tolist(), pair.categories)
+        found = FoundPair(words[own], rows[own].tolist(), pair.categories)
         faults = [_fault(space, *word) for word in zip(ROLES, found.words, found.rows, strict=True)]
         key = tuple(word.name for word in found.words)
         if reason := "; ".join(filter(None, faults)) or (key in scored and "it repeats an earlier pair"):
@@ -52,7 +52,7 @@ def _fault(space: Space, role: str, word: Word, row: int) -> str | None:
     return None if space.norms[row] else f"{word.name} has a vector of zeros"
 
 
-def construction_names(pair: Found) -> tuple[str, str]:
+def construction_names(pair: FoundPair) -> tuple[str, str]:
     """Of the light verb construction and of the full verb."""
     light, noun, full = (word.lemma for word in pair.words)
     return f"{light} {noun}", full

@@ -13,10 +13,17 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import Answer
-from lightverb.analysis.study.found_pairs import ROLES, Found, find_pairs
+from lightverb.analysis.study.found_pairs import ROLES, FoundPair, find_pairs
 from lightverb.analysis.study.pairs import MAX_CATEGORIES, StudyPair, paper_pairs, read_pairs
 from lightverb.analysis.study.random_nouns import RandomNouns, random_nouns
-from lightverb.analysis.study.statistics import EXTREME_IQRS, OUTLIER_IQRS, beyond, paired_test, summarise
+from lightverb.analysis.study.statistics import (
+    EXTREME_IQRS,
+    OUTLIER_IQRS,
+    beyond,
+    paired_test,
+    results_table,
+    summarise,
+)
 from lightverb.analysis.study.validity import duration_checks
 from lightverb.analysis.vectors.scales import Scale, ScaleRequest, directions_without_one, make_scale
 from lightverb.analysis.vectors.space import Space, open_space
@@ -39,7 +46,7 @@ _MAX_LEFT_OUT = 100
 class IsolationSettings(ScaleRequest):
     controls: bool = Field(default=True, description="Check whether the effect survives the controls.")
     null_samples: int = Field(default=2000, ge=100, le=20_000, description="How often random nouns are drawn.")
-    seed: int = Field(default=0, ge=0, lt=2**63, description="Of everything that is drawn at random.")
+    seed: int = Field(default=0, ge=0, lt=2**63, description="The seed of all that is drawn at random.")
 
 
 class IsolationRequest(IsolationSettings):
@@ -57,7 +64,7 @@ class IsolationBatch(IsolationRequest):
 
 @dataclass(frozen=True)
 class Isolation:
-    scored: list[Found]
+    scored: list[FoundPair]
     tables: dict[str, pl.DataFrame]
     null: RandomNouns | None
 
@@ -108,14 +115,16 @@ def study_isolation(
     described = [*compositions.values(), "fvc", "difference"]
     tables = {
         "scores": scores,
-        "summary": frame([{"score": name, **summarise(scores[name].to_numpy())._asdict()} for name in described]),
-        "tests": frame(_tests(scores, compositions)),
+        "summary": results_table(
+            [{"score": name, **summarise(scores[name].to_numpy())._asdict()} for name in described]
+        ),
+        "tests": results_table(_tests(scores, compositions)),
         "unscored": unscored,
     }
     if "groups" in wanted:
         tables["groups"] = _groups(scores, scored, compositions)
     if "validity" in wanted and scale.is_of_duration:
-        tables["validity"] = frame([check._asdict() for check in duration_checks(space, places)])
+        tables["validity"] = results_table([check._asdict() for check in duration_checks(space, places)])
     if "stability" in wanted and not scale.fit:
         tables["stability"] = _stability(space, scale, rows)
     null = None
@@ -124,13 +133,8 @@ def study_isolation(
         nouns = [pair.words[1] for pair in scored]
         null = random_nouns(space, scale, places, nouns, rows[:, 1], others, settings.null_samples, settings.seed)
         if null:
-            tables["random_nouns"] = frame([null.described()])
+            tables["random_nouns"] = results_table([null.described()])
     return Isolation(scored, tables, null)
-
-
-def frame(rows: Sequence[dict[str, Any]]) -> pl.DataFrame:
-    """A column with no value is a statistic that was never defined."""
-    return pl.DataFrame(rows, infer_schema_length=None).with_columns(pl.col(pl.Null).cast(pl.Float64))
 
 
 def _project(space: Space, direction: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -139,7 +143,7 @@ def _project(space: Space, direction: np.ndarray, rows: np.ndarray) -> np.ndarra
     return space.products(direction, distinct)[places.reshape(rows.shape)].T
 
 
-def _scores(scored: Sequence[Found], projected: np.ndarray) -> pl.DataFrame:
+def _scores(scored: Sequence[FoundPair], projected: np.ndarray) -> pl.DataFrame:
     light, noun, full = projected
     difference = light + noun - full
     kinds = beyond(difference, OUTLIER_IQRS).astype(int) + beyond(difference, EXTREME_IQRS)
@@ -157,7 +161,7 @@ def _scores(scored: Sequence[Found], projected: np.ndarray) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _categories(scored: Sequence[Found]) -> dict[str, list[str | None]]:
+def _categories(scored: Sequence[FoundPair]) -> dict[str, list[str | None]]:
     names = dict.fromkeys(name for pair in scored for name in pair.categories)
     if len(names) > MAX_CATEGORIES:
         raise TooLarge(f"The pairs have over {MAX_CATEGORIES} categories. Give them the same few.")
@@ -182,7 +186,7 @@ def _tests(scores: pl.DataFrame, compositions: dict[str, str]) -> list[dict[str,
     return rows
 
 
-def _groups(scores: pl.DataFrame, scored: Sequence[Found], compositions: dict[str, str]) -> pl.DataFrame:
+def _groups(scores: pl.DataFrame, scored: Sequence[FoundPair], compositions: dict[str, str]) -> pl.DataFrame:
     columns = [("light_verb", scores["light_verb"].to_list()), *_categories(scored).items()]
     if sum(len(set(values)) for _, values in columns) > _MAX_GROUPS:
         raise TooLarge(f"The light verbs and categories make over {_MAX_GROUPS} groups. Use fewer categories.")
@@ -192,7 +196,7 @@ def _groups(scores: pl.DataFrame, scored: Sequence[Found], compositions: dict[st
             check_time()
             own = scores.filter(pl.Series([value == group for value in values]))
             rows += [{"by": by, "group": group, **test} for test in _tests(own, compositions)]
-    return frame(rows)
+    return results_table(rows)
 
 
 def _stability(space: Space, scale: Scale, rows: np.ndarray) -> pl.DataFrame:
@@ -204,4 +208,4 @@ def _stability(space: Space, scale: Scale, rows: np.ndarray) -> pl.DataFrame:
             light, noun, full = _project(space, direction, rows)
             test = paired_test(light + noun, full)
             tests[-1] |= {"mean_difference": test.mean_difference, "t": test.t, "p": test.p}
-    return frame(tests)
+    return results_table(tests)

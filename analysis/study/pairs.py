@@ -53,8 +53,9 @@ def read_pairs(path: Path, by: Sequence[str] = (), encoding: str = "utf-8") -> P
     if table.rows.height > MAX_PAIRS:
         raise BadFile(table.label, None, f"has over {MAX_PAIRS:,} pairs; split it")
     others = {header_key(name): name for name in table.rows.columns if name not in _COLUMNS}
-    for name in (name for name in by if header_key(name) not in others):
-        raise BadFile(table.label, None, f"has no category column {name!r}. {choices(name, others.values())}")
+    for name in by:
+        if header_key(name) not in others:
+            raise BadFile(table.label, None, f"has no category column {name!r}. {choices(name, others.values())}")
 
     def is_category(name: str) -> bool:
         values = table.rows[name].drop_nulls().str.to_lowercase()
@@ -65,8 +66,9 @@ def read_pairs(path: Path, by: Sequence[str] = (), encoding: str = "utf-8") -> P
         raise BadFile(table.label, None, f"has over {MAX_CATEGORIES} category columns; choose some with --by")
     pairs = []
     for index, row in enumerate(table.rows.fill_null("").iter_rows(named=True)):
-        for name in (name for name in (*_COLUMNS, *used) if max(len(row[name]), len(name)) > _LONGEST):
-            raise table.error(index, f"the column {name!r} has over {_LONGEST} characters; shorten it")
+        for name in (*_COLUMNS, *used):
+            if max(len(row[name]), len(name)) > _LONGEST:
+                raise table.error(index, f"the column {name!r} has over {_LONGEST} characters; shorten it")
         categories = {name.lower(): row[name] for name in used}
         pairs.append(StudyPair(**{name: row[name] for name in _COLUMNS}, categories=categories))
     return PairList(pairs, path.name, [name for name in others.values() if name not in used])

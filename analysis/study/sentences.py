@@ -8,7 +8,7 @@ import polars as pl
 from pydantic import Field, model_validator
 
 from lightverb.analysis.answer import Request
-from lightverb.analysis.study.found_pairs import Found, construction_names
+from lightverb.analysis.study.found_pairs import FoundPair, construction_names
 from lightverb.analysis.vectors.scales import Scale
 from lightverb.analysis.vectors.space import Space
 from lightverb.sql.definitions import shipped_query
@@ -36,7 +36,7 @@ class SentenceSettings(Request):
 
 
 def project_sentences(
-    snapshot: Snapshot, space: Space, scale: Scale, pairs: Sequence[Found], settings: SentenceSettings
+    snapshot: Snapshot, space: Space, scale: Scale, pairs: Sequence[FoundPair], settings: SentenceSettings
 ) -> pl.DataFrame:
     """One row per construction and sentence. `status` is ok, or else says why the sentence is left out."""
     wanted = set()

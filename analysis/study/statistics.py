@@ -1,9 +1,11 @@
 """The study's statistics on plain arrays. What is undefined is None."""
 
 import math
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+import polars as pl
 import scipy
 
 Policy = Literal["all", "no-extremes", "no-outliers"]
@@ -42,6 +44,11 @@ class PairedTest(NamedTuple):
     wilcoxon_p: float | None = None
     outliers: int = 0
     extremes: int = 0
+
+
+def results_table(rows: Sequence[dict[str, Any]]) -> pl.DataFrame:
+    """A column with no value is a statistic that was never defined."""
+    return pl.DataFrame(rows, infer_schema_length=None).with_columns(pl.col(pl.Null).cast(pl.Float64))
 
 
 def summarise(values: np.ndarray) -> Summary:

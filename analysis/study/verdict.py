@@ -104,7 +104,8 @@ def _in_context(study: Study) -> Verdict:
     if not count:
         headline = "No test: no pair has two usable sentences of each kind."
     elif not significant[0]:
-        headline = f"No effect to control: none of the {count} pairs is significant after Benjamini-Hochberg."
+        none = "the one pair is not" if count == 1 else f"none of the {count} pairs is"
+        headline = f"No effect to control: {none} significant after Benjamini-Hochberg."
     elif len(checks) == 1:
         headline = f"{found} The controls were turned off."
     elif not surviving and undecided:

@@ -14,7 +14,7 @@ from lightverb.ingest.readers.pieces import Piece
 from lightverb.warehouse.read_options import ReadOptions
 
 _MWE = "PARSEME:MWE"
-_HEADER = f"# global.columns = {' '.join(STANDARD_COLUMNS)} {_MWE}"
+HEADER = f"# global.columns = {' '.join(STANDARD_COLUMNS)} {_MWE}"
 
 
 def relabelled(piece: Piece, encoding: str, marked: Iterable[Marked]) -> Iterator[str]:
@@ -28,7 +28,7 @@ def relabelled(piece: Piece, encoding: str, marked: Iterable[Marked]) -> Iterato
     columns = conllu.columns_of(piece, options)
     is_new = _MWE not in columns
     if is_new and not any(_declares_columns(line) for line, _ in _as_written(piece, encoding)):
-        yield _HEADER + next((ending for _, ending in _as_written(piece, encoding)), "\n")
+        yield HEADER + next((ending for _, ending in _as_written(piece, encoding)), "\n")
     place = len(columns) if is_new else columns.index(_MWE)
     lines = zip(_as_written(piece, encoding), conllu.rows_among_lines(piece, options), strict=True)
     for number, ((line, ending), is_row) in enumerate(lines, 1):
@@ -54,7 +54,7 @@ def _as_written(piece: Piece, encoding: str) -> Iterator[tuple[str, str]]:
 
 def written_anew(marked: Iterable[Marked]) -> Iterator[str]:
     """For the formats that are not CoNLL-U, with tags as the detector saw them."""
-    yield _HEADER + "\n"
+    yield HEADER + "\n"
     document = None
     for batch in marked:
         names = dict(batch.batch.documents["document", "name"].rows())

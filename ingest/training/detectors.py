@@ -19,20 +19,18 @@ from lightverb.analysis.detector.model import Model, Recipe, train, untrained_mo
 from lightverb.analysis.detector.model_file import SHIPPED, save_model
 from lightverb.analysis.detector.text.sentences import Example, Lvc, PartlyLabelled, Sentence, folded_lemma
 from lightverb.analysis.detector.text.tag_counts import TagCounts
-from lightverb.ingest.detection.conversions import parsemetsv_to_cupt, propbank_to_cupt
-from lightverb.ingest.detection.judged import JudgedSentence, judged_sentences
-from lightverb.ingest.detection.labelled import read_labelled, read_sentences
 from lightverb.ingest.jobs import ingest
 from lightverb.ingest.tagging.raw_text import Language
+from lightverb.ingest.training.conversions import parsemetsv_to_cupt, propbank_to_cupt
+from lightverb.ingest.training.corpora import examples_in, sentences_in
+from lightverb.ingest.training.model_labels import LABELS, LabelledSentence, labelled_sentences
 from lightverb.ingest.training.options import check_outputs, training_parser
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.language.inventory import REFUSED, load_inventory
 from lightverb.warehouse.language.profile import load_profile
-from lightverb.warehouse.read_options import ReadOptions
 from lightverb.warehouse.spaces import DEFAULT_SPACE
 from lightverb.warehouse.store import Warehouse
 
-_LABELS = SHIPPED.with_name("labels")
 # F1 is level from 0.4 to here, and counts gain from the precision.
 _ENGLISH_THRESHOLD = 0.6
 _CREDITS = {
@@ -50,15 +48,15 @@ def english(data: Path, wordnet: Path) -> Model:
     for part, path in files.items():
         if not path.exists():
             propbank_to_cupt(data / "propbank-release", data / "ud-english-ewt", part, path)
-    marked, held_out = (_labelled("en", path) for path in files.values())
-    partial = partly_labelled(marked, judged_sentences(_LABELS / "en.tsv", data), {s.text for s, _ in held_out})
+    marked, held_out = (examples_in("en", path) for path in files.values())
+    partial = partly_labelled(marked, labelled_sentences(LABELS / "en.tsv", data), {s.text for s, _ in held_out})
     evidence = _evidence("en", data / "eltec-english")
     evidence.classes = {noun: " ".join(classes) for noun, classes in noun_classes(wordnet).items()}
     return train([], replace(_recipe("en"), partial=partial, evidence=evidence)).with_threshold(_ENGLISH_THRESHOLD)
 
 
 def persian(data: Path, wordnet: Path) -> Model:
-    sentences = _sentences("fa", *sorted((data / "ud-persian-perdt").glob("*.conllu")))
+    sentences = sentences_in("fa", *sorted((data / "ud-persian-perdt").glob("*.conllu")))
     listed = _sure_pairs("fa").fill_null("")
     sure = set(listed.select(pl.col("particle") + pl.col("verb"), "noun", "marker").rows())
     # The relation is the label here, so the model must not lean on it.
@@ -73,11 +71,11 @@ def hungarian(data: Path, wordnet: Path) -> Model:
     if not (folder / "train-1.0.cupt").exists():
         parsemetsv_to_cupt(folder / "train.parsemetsv", folder / "train.conllu", folder / "train-1.0.cupt")
     # The editions divide the same text differently.
-    later = {sentence.text for sentence in _sentences("hu", folder / "dev.cupt", folder / "test.cupt")}
-    older = _retagged("hu", [own for own in _labelled("hu", folder / "train-1.0.cupt") if own[0].text not in later])
-    newer = _retagged("hu", _labelled("hu", folder / "dev.cupt"))
+    later = {sentence.text for sentence in sentences_in("hu", folder / "dev.cupt", folder / "test.cupt")}
+    older = _retagged("hu", [own for own in examples_in("hu", folder / "train-1.0.cupt") if own[0].text not in later])
+    newer = _retagged("hu", examples_in("hu", folder / "dev.cupt"))
     # PARSEME's text is all law, so NerKor has to show the LVCs of other text.
-    general = _sentences("hu", data / "nerkor-hungarian")
+    general = sentences_in("hu", data / "nerkor-hungarian")
     recipe = replace(_recipe("hu"), without=frozenset({"syntax"}), corpus=general, partial=by_inventory("hu", general))
     # Edition 1.1 marks nouns such as *joggyakorlás* more often than 1.0 does, and counts double.
     return train([*older, *newer, *newer], recipe)
@@ -98,16 +96,16 @@ def by_inventory(language: str, sentences: Sequence[Sentence]) -> list[PartlyLab
 
 
 def partly_labelled(
-    marked: Iterable[Example], judged: Iterable[JudgedSentence], held_out: set[str]
+    marked: Iterable[Example], labelled: Iterable[LabelledSentence], held_out: set[str]
 ) -> list[PartlyLabelled]:
-    """Each sentence once. What `marked` leaves unmarked is unlabelled, and a judgement overrules a mark."""
+    """Each sentence once. What `marked` leaves unmarked is unlabelled, and a label overrules a mark."""
     sentences: dict[tuple[str, ...], tuple[Sentence, dict[tuple[int, int], str]]] = {}
     for sentence, gold in marked:
         # PropBank marks *get rid* too, which has no noun.
         pairs = {(lvc.verb, lvc.noun): lvc.category for lvc in gold if sentence.pos[lvc.noun] == "NOUN"}
         sentences.setdefault(tuple(sentence.written), (sentence, {}))[1].update(pairs)
-    for _, sentence, judgements in judged:
-        pairs = {(own.verb, own.noun): own.category for own in judgements}
+    for _, sentence, labels in labelled:
+        pairs = {(own.verb, own.noun): own.category for own in labels}
         sentences.setdefault(tuple(sentence.written), (sentence, {}))[1].update(pairs)
     return [
         PartlyLabelled(
@@ -155,14 +153,6 @@ def _retagged(language: str, examples: Sequence[Example]) -> list[Example]:
 
 def _recipe(language: str) -> Recipe:
     return Recipe(language, load_profile(language).words, credit=_CREDITS[language])
-
-
-def _labelled(language: str, *paths: Path) -> list[Example]:
-    return read_labelled(paths, load_profile(language).words, ReadOptions()).examples
-
-
-def _sentences(language: str, *paths: Path) -> list[Sentence]:
-    return read_sentences(paths, load_profile(language).words, ReadOptions())
 
 
 def _evidence(language: str, *paths: Path) -> Evidence:

@@ -14,17 +14,13 @@ from lightverb.analysis.detector.methods.encoder.detector import EncoderDetector
 from lightverb.analysis.detector.methods.encoder.head import MULTILINGUAL, Head, Multilingual, WordTagger, lessons_of
 from lightverb.analysis.detector.methods.encoder.network import Lessons, fit_network
 from lightverb.analysis.detector.methods.encoder.pairs import Pair, possible_pairs
-from lightverb.analysis.detector.model_file import SHIPPED
 from lightverb.analysis.detector.text.sentences import NO_HEAD, Example, Lvc, Sentence, lvc_of
-from lightverb.ingest.detection.judged import judged_sentences
-from lightverb.ingest.detection.labelled import read_labelled, read_sentences
+from lightverb.ingest.training.corpora import examples_in, sentences_in
+from lightverb.ingest.training.model_labels import LABELS, labelled_sentences
 from lightverb.ingest.training.options import check_outputs, training_parser
 from lightverb.warehouse.drafts import write_file
 from lightverb.warehouse.language.inventory import REFUSED, load_inventory
-from lightverb.warehouse.language.profile import load_profile
-from lightverb.warehouse.read_options import ReadOptions
 
-_LABELS = SHIPPED.with_name("labels")
 _CREDIT = (
     "CC BY-SA 4.0. For the encoder XLM-RoBERTa (MIT). From the Bulgarian and Hungarian corpora of PARSEME (labels "
     "CC BY 4.0), UD Turkish BOUN, Persian PerDT and English EWT (CC BY-SA 4.0), ELTeC-eng (CC BY 4.0), the Open "
@@ -41,8 +37,8 @@ def treebanks(data: Path) -> dict[str, list[Example]]:
     """By language, sentences with all their LVCs."""
     gold, others = data / "lvc-gold", data / "lvc-gold/other-languages"
     return {
-        "bg": _marked("bg", others / "bg-dev.cupt.gz"),
-        "hu": _marked("hu", gold / "parseme-hu/train-1.0.cupt", gold / "parseme-hu/dev.cupt"),
+        "bg": examples_in("bg", others / "bg-dev.cupt.gz"),
+        "hu": examples_in("hu", gold / "parseme-hu/train-1.0.cupt", gold / "parseme-hu/dev.cupt"),
         "tr": _by_relation("tr", others / "tr-boun-dev.conllu.gz"),
         # Persian has several LVCs a sentence, so half is plenty.
         "fa": _by_relation("fa", data / "ud-persian-perdt")[::2],
@@ -60,22 +56,22 @@ def english(data: Path) -> Lessons:
     """The labelled pairs, which are hard ones, and as easy ones every third pair that the inventory does not accept."""
     inventory = load_inventory("en")
     accepted = set(inventory.filter(inventory["category"] != REFUSED)["verb", "noun"].rows())
-    short = [own for own in judged_sentences(_LABELS / "en.tsv", data) if len(own.sentence) <= _LONGEST_ENGLISH]
-    views = [(view, own.judgements) for own in short for view in own.sentence.views()]
+    short = [own for own in labelled_sentences(LABELS / "en.tsv", data) if len(own.sentence) <= _LONGEST_ENGLISH]
+    views = [(view, own.labels) for own in short for view in own.sentence.views()]
     sentences = [sentence for sentence, _ in views]
-    judged = {Pair(number, own.verb, own.noun) for number, (_, some) in enumerate(views) for own in some}
+    labelled = {Pair(number, own.verb, own.noun) for number, (_, some) in enumerate(views) for own in some}
     unlisted = [
         Pair(number, verb, noun)
         for number, verb, noun in possible_pairs(sentences)
         if (sentences[number].lemmas[verb], sentences[number].lemmas[noun]) not in accepted
     ]
     gold = [[Lvc((), own.verb, own.noun, own.category) for own in some if own.category != REFUSED] for _, some in views]
-    return lessons_of(sentences, gold, sorted({*judged, *unlisted[::3]}))
+    return lessons_of(sentences, gold, sorted({*labelled, *unlisted[::3]}))
 
 
 def written(tagger: WordTagger) -> list[Example]:
     """The project's own sentences in further languages. The file says how they are marked."""
-    lines = (_LABELS / "multilingual.txt").read_text(encoding="utf-8").splitlines()
+    lines = (LABELS / "multilingual.txt").read_text(encoding="utf-8").splitlines()
     marked = [line.split() for line in lines if not line.startswith(("#", "language "))]
     texts, examples = [[word.strip("[]{}") for word in words] for words in marked], []
     for words, text, guessed in zip(marked, texts, tagger.tag(texts), strict=True):
@@ -104,14 +100,10 @@ def left_out_scores(examples: Mapping[str, list[Example]], lessons: Mapping[str,
         print(language, *(f"{Scorer().add(own, lvcs).overall['f1']:.3f}" for lvcs in kept), sep="\t")
 
 
-def _marked(language: str, *paths: Path) -> list[Example]:
-    return read_labelled(paths, load_profile(language).words, ReadOptions()).examples
-
-
 def _by_relation(language: str, path: Path) -> list[Example]:
     """Persian makes the verb the head of a `compound:lvc`, and Turkish the noun."""
     examples = []
-    for sentence in read_sentences([path], load_profile(language).words, ReadOptions()):
+    for sentence in sentences_in(language, path):
         links = [
             (t, head) for t, head in enumerate(sentence.heads) if sentence.deprels[t] == "compound:lvc" and head >= 0
         ]

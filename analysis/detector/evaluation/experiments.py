@@ -15,7 +15,7 @@ from lightverb.analysis.detector.features.sources import Group
 from lightverb.analysis.detector.methods.table import METHODS
 from lightverb.analysis.detector.model import Recipe, train
 from lightverb.analysis.detector.text.folds import by_document
-from lightverb.analysis.detector.text.sentences import Example
+from lightverb.analysis.detector.text.sentences import Example, Sentence
 
 # The examples to train on, and those to score.
 Split = tuple[Sequence[Example], Sequence[Example]]
@@ -186,10 +186,13 @@ def _score(
     recipe = replace(recipe, for_any_text=lacking > (len(taught) + len(tested)) / 100)
     # A small sample may hold no LVC, and then teaches a detector to find none.
     model = train(taught, recipe) if any(example.gold for example in taught) else None
-    for own, view in ((scorer, 0), (unparsed, -1)):
-        if own:
-            sentences = [example.sentence.views()[view] for example in tested]
-            own.add(tested, model.detect(sentences) if model else [[]] * len(tested), model.seen if model else ())
+
+    def add(to: Scorer, sentences: Sequence[Sentence]) -> None:
+        to.add(tested, model.detect(sentences) if model else [[]] * len(tested), model.seen if model else ())
+
+    add(scorer, [example.sentence for example in tested])
+    if unparsed:
+        add(unparsed, [example.sentence.as_tagged() for example in tested])
 
 
 def _shuffled(examples: Sequence[Example]) -> list[Example]:

@@ -2,18 +2,15 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
 
-from lightverb.analysis.detector.features.lists import WIDEST, LvcLists, common, path
+from lightverb.analysis.detector.features.lists import RARE, WIDEST, LvcLists, common, path
 from lightverb.analysis.detector.text.lemmas import Stemmer
 from lightverb.analysis.detector.text.sentences import Example, Lvc, Sentence
-
-# Rarer shapes and paths than this share of the training LVCs are taken for slips, unless the pair is known.
-_RARE = 0.004
 
 
 class Candidate(NamedTuple):
@@ -48,7 +45,7 @@ class CandidateFinder:
     def __init__(self, lists: LvcLists, stem: Stemmer) -> None:
         self._lists, self._stem = lists, stem
         self._nouns_for: dict[str, set[str]] = {}
-        for shape in common(lists.shapes, _RARE):
+        for shape in common(lists.shapes, RARE):
             verb_pos, _, noun_pos = shape.partition("\t")
             self._nouns_for.setdefault(verb_pos, set()).add(noun_pos)
         self._nouns_of: dict[str, set[str]] = {verb: set() for verb in lists.verbs}
@@ -56,10 +53,10 @@ class CandidateFinder:
             verb, _, noun = pair.partition("\t")
             self._nouns_of.setdefault(verb, set()).add(noun)
         self._verb_pos = {shape.partition("\t")[0] for shape in lists.shapes}
-        self._paths = common(lists.paths, _RARE)
+        self._paths = common(lists.paths, RARE)
         self._usual_paths = common(lists.paths, 0.1)
         self._usual_offsets = {o for o, n in lists.offsets.items() if n >= 0.1 * lists.offsets.total()}
-        self._split = lru_cache(2**16)(self._split_compound)
+        self._split = lru_cache(2**16)(partial(lists.split_compound, stem=stem))
 
     def __call__(self, sentence: Sentence) -> list[Candidate]:
         lists, stem, lemmas = self._lists, self._stem, sentence.lemmas
@@ -135,10 +132,6 @@ class CandidateFinder:
 
     def _is_usual(self, link: str, offset: int, sentence: Sentence) -> bool:
         return link in self._usual_paths if sentence.parsed and self._paths else offset in self._usual_offsets
-
-    def _split_compound(self, lemma: str) -> tuple[str, str] | None:
-        parts = self._lists.split_compound(lemma, self._stem)
-        return parts or (("", lemma) if lemma in self._lists.compounds else None)
 
 
 def _where(column: Sequence[str], wanted: Container[str], first: int = 0) -> list[int]:

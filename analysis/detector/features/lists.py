@@ -11,6 +11,8 @@ from lightverb.analysis.detector.text.sentences import Example, Sentence
 
 # No LVC is looked for over more tokens than this, unless the parse links its words.
 WIDEST = 12
+# Shapes and paths that are rarer than this share of the training LVCs are taken for slips, unless the pair is known.
+RARE = 0.004
 
 
 class LvcLists(BaseModel):
@@ -73,11 +75,11 @@ class LvcLists(BaseModel):
         return range(max(-WIDEST, min(-2, offsets[outliers])), min(WIDEST, max(2, offsets[-1 - outliers])) + 1)
 
     def split_compound(self, lemma: str, stem: Stemmer) -> tuple[str, str] | None:
-        """The verb and noun in a word such as döntéshozó, 'decision maker'."""
+        """The verb and noun in a word such as döntéshozó, 'decision maker'. A known word may have no verb."""
         for cut in range(3, len(lemma) - 2):
             if (verb := stem(lemma[cut:])) in self.verbs:
                 return verb, lemma[:cut]
-        return None
+        return ("", lemma) if lemma in self.compounds else None
 
 
 def path(sentence: Sentence, verb: int, noun: int) -> str:

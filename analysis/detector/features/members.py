@@ -42,19 +42,13 @@ class Members(BaseModel):
 
     def lvcs(self, scored: Iterable[tuple[Candidate, float]], sources: FeatureSources) -> list[Lvc]:
         """`scored` are one sentence's accepted pairs. Where they compete for a word, the likelier wins."""
-        return distinct_lvcs(
-            Lvc(
-                tuple(sorted({c.verb, c.noun, *self.others(c, sources)})),
-                *(
-                    c.verb,
-                    c.noun,
-                    sources.lists.category(c.verb_key, c.noun_key),
-                    confidence,
-                    sources.lists.has(c.verb_key, c.noun_key),
-                ),
+        lvcs = []
+        for own, confidence in standing(scored):
+            tokens, pair = tuple(sorted({own.verb, own.noun, *self.others(own, sources)})), (own.verb_key, own.noun_key)
+            lvcs.append(
+                Lvc(tokens, own.verb, own.noun, sources.lists.category(*pair), confidence, sources.lists.has(*pair))
             )
-            for c, confidence in standing(scored)
-        )
+        return distinct_lvcs(lvcs)
 
     def others(self, candidate: Candidate, sources: FeatureSources) -> list[int]:
         """The tokens that belong to the LVC beside its verb and its noun."""

@@ -108,7 +108,8 @@ def _spans(labels: Sequence[str]) -> list[list[int]]:
     for token, label in enumerate(labels):
         if label[0] in "OSB":
             opened = [token] if label[0] == "B" else []
-            spans += [[token]] * (label[0] == "S")
+            if label[0] == "S":
+                spans.append([token])
         elif opened and label[0] == "I":
             opened.append(token)
         elif opened and label[0] == "E":

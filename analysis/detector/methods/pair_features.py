@@ -10,7 +10,7 @@ from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.candidates import Candidate
 from lightverb.analysis.detector.features.evidence import DIMENSIONS
 from lightverb.analysis.detector.features.sources import FeatureSources, Group
-from lightverb.analysis.detector.text.sentences import VERBAL, Sentence
+from lightverb.analysis.detector.text.sentences import COMPLEMENTS, MODIFIERS, VERBAL, Sentence
 
 _OBJECT_PATHS = {
     ">obj": "direct",
@@ -18,10 +18,8 @@ _OBJECT_PATHS = {
     **dict.fromkeys((">obj>conj", ">nsubj:pass>conj"), "coordinated"),
     **dict.fromkeys(("<acl", "<acl:relcl", "<amod", "<xcomp<acl:relcl", "<conj<acl:relcl", "<conj<acl"), "relative"),
 }
-_COMPLEMENTS = frozenset({"obj", "nsubj:pass", "ccomp", "xcomp"})
 # Copies of a feature share its penalty, so this one is held back less than the rest.
 _OBJECT_COPIES = 4
-_MODIFIERS = frozenset({"ADJ", "ADV", "NOUN", "NUM", "PROPN"})
 _AXES = [f"axis {axis}" for axis in range(DIMENSIONS)]
 # A feature's value sets how freely its weight moves. A verb's own weights are held closer to the shared ones.
 _PER_VERB = 0.6
@@ -117,7 +115,7 @@ def place_features(candidate: Candidate, sources: FeatureSources) -> list[str]:
     if role := _object_role(candidate):
         # *The decision she made* learns from *made a decision*, so its word order must not count against it.
         names += [f"object {copy}" for copy in range(_OBJECT_COPIES)] + [f"object {role}", f"object of {key}"]
-        return names + _of_distance(candidate, key) * (role == "direct")
+        return names + _of_distance(candidate, key) if role == "direct" else names
     names += [f"link {path}", f"link {path} {noun > verb}", f"ends {path[:1]} {path.rpartition('>')[2]}"]
     names += [f"path={pos[verb]} {pos[noun]} {path}", f"noun is {sentence.deprels[noun]}"]
     names += [f"verb is {sentence.deprels[verb]}", *(f"no object {copy}" for copy in range(_OBJECT_COPIES))]
@@ -129,7 +127,7 @@ def _object_role(candidate: Candidate) -> str | None:
     sentence, verb = candidate.sentence, candidate.verb
     role = _OBJECT_PATHS.get(candidate.path)
     if role == "relative" and any(
-        sentence.deprels[child] in _COMPLEMENTS and not (sentence.pos[child] == "PRON" and child < verb)
+        sentence.deprels[child] in COMPLEMENTS and not (sentence.pos[child] == "PRON" and child < verb)
         for child in sentence.children(verb)
     ):
         return None
@@ -211,9 +209,9 @@ def _of_dependents(candidate: Candidate, key: str) -> list[str]:
 def _opener(sentence: Sentence, noun: int) -> str:
     """The word before the noun and its modifiers: a determiner, an adposition, or else a part of speech."""
     token = noun - 1
-    while token > 0 and sentence.pos[token] in _MODIFIERS:
+    while token > 0 and sentence.pos[token] in MODIFIERS:
         token -= 1
-    return _at(sentence.pos, token) if _at(sentence.pos, token) in _MODIFIERS | VERBAL else _at(sentence.lemmas, token)
+    return _at(sentence.pos, token) if _at(sentence.pos, token) in MODIFIERS | VERBAL else _at(sentence.lemmas, token)
 
 
 def _at(column: Sequence[str], token: int) -> str:

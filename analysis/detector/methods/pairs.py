@@ -1,7 +1,7 @@
 """The pair classifier. A linear model scores each candidate; trees then weigh that score against the
 candidate's rivals, the dictionary, the rules and the corpus, and the two are averaged."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from lightverb.analysis.detector.learners.forest import Forest, grow
 from lightverb.analysis.detector.learners.linear import Design, chance, score
 from lightverb.analysis.detector.methods import track_record
 from lightverb.analysis.detector.methods.pair_features import WordScorer, place_features, word_features
+from lightverb.analysis.detector.methods.rivals import leads
 from lightverb.analysis.detector.methods.rules import Rules
 from lightverb.analysis.detector.methods.track_record import PairProfiler, TrackRecord
 from lightverb.analysis.detector.text.folds import by_passage
@@ -26,7 +27,6 @@ THRESHOLD = 0.25
 _TREES, _LEAST_FOR_TREES = 60, 25
 # Candidates with a lower linear score (a chance of 0.7%) do not reach the trees.
 _HOPELESS = -5.0
-_NO_RIVAL = -9.0
 _WIDTH = 9 + track_record.WIDTH
 
 
@@ -138,21 +138,12 @@ def _describe(
         ]
         for c in hopeful
     ]
-    leads = [
-        _leads([(id(c.sentence), c.verb) for c in hopeful], scores.tolist()),
-        _leads([(id(c.sentence), c.noun) for c in hopeful], scores.tolist()),
-    ]
-    columns = [scores, of_place[kept], of_words[kept], *leads, np.array(facts, float).reshape(len(kept), _WIDTH - 5)]
-    return kept, np.column_stack(columns)
+    verbs = _numbered((id(c.sentence), c.verb) for c in hopeful)
+    nouns = _numbered((id(c.sentence), c.noun) for c in hopeful)
+    columns = [scores, of_place[kept], of_words[kept], leads(verbs, scores), leads(nouns, scores)]
+    return kept, np.column_stack([*columns, np.array(facts, float).reshape(len(kept), _WIDTH - len(columns))])
 
 
-def _leads(words: Sequence[Hashable], scores: Sequence[float]) -> list[float]:
-    """By how much each candidate beats the best other one for the same word."""
-    best: dict[Hashable, list[float]] = {}
-    for word, value in zip(words, scores, strict=True):
-        best[word] = sorted([value, *best.get(word, [_NO_RIVAL])], reverse=True)[:2]
-    leads = []
-    for word, value in zip(words, scores, strict=True):
-        first, second = best[word]
-        leads.append(value - (second if value == first else first))
-    return leads
+def _numbered(tokens: Iterable[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(token, len(numbers)) for token in tokens], np.intp)

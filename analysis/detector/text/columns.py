@@ -55,6 +55,10 @@ class Column:
         """The hashes of their texts."""
         return self._hashes.take(self.codes.take(tokens))
 
+    def hashes_of_few(self, tokens: np.ndarray) -> np.ndarray:
+        """The same, without hashing the texts that they do not have."""
+        return self.derived(str, tokens)
+
     def derived(self, describe: Callable[[str], str], tokens: np.ndarray) -> np.ndarray:
         """The hashes of what `describe` makes of their texts. It sees each text once."""
         codes, hashes = self.codes.take(tokens), np.zeros(len(self.values), np.uint64)

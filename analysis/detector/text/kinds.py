@@ -3,7 +3,7 @@
 import re
 from typing import Literal, get_args
 
-from lightverb.analysis.detector.text.sentences import VERBAL, Lvc, Sentence
+from lightverb.analysis.detector.text.sentences import NO_HEAD, VERBAL, Lvc, Sentence
 
 Kind = Literal["verbal", "split", "passive", "participial", "nominal"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -63,6 +63,6 @@ def _is_under(sentence: Sentence, token: int, head: int) -> bool:
     # Counted, since a faulty parse may hold a cycle.
     for _ in range(len(sentence)):
         token = sentence.heads[token]
-        if token in (head, -1):
+        if token in (head, NO_HEAD):
             break
     return token == head

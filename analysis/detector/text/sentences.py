@@ -18,6 +18,10 @@ from lightverb.warehouse.language.profile import Words
 
 NO_HEAD = -1
 VERBAL = frozenset({"VERB", "AUX"})
+# The parts of speech that stand between a noun and the word that opens its phrase.
+MODIFIERS = frozenset({"ADJ", "ADV", "NOUN", "NUM", "PROPN"})
+# A verb with one of these relations below it has no room for the noun that it modifies.
+COMPLEMENTS = frozenset({"obj", "nsubj:pass", "ccomp", "xcomp"})
 # From this many tokens, an index of dependents is quicker than a search.
 _LONG = 100
 _MWE_CODE = re.compile(r"([0-9]+)(?::(.+))?")
@@ -48,9 +52,13 @@ class Sentence:
     def unparsed(self) -> "Sentence":
         return replace(self, heads=[NO_HEAD] * len(self), deprels=[""] * len(self), parsed=False)
 
+    def as_tagged(self) -> "Sentence":
+        """What a tagger alone would have given."""
+        return replace(self.unparsed(), feats=[""] * len(self)) if self.parsed else self
+
     def views(self) -> list["Sentence"]:
-        """To train on: the sentence and, if it is parsed, what a tagger alone would have given."""
-        return [self, replace(self.unparsed(), feats=[""] * len(self))] if self.parsed else [self]
+        """To train on: the sentence with its parse, if it has one, and without."""
+        return [self, self.as_tagged()] if self.parsed else [self]
 
     @property
     def text(self) -> str:
@@ -58,7 +66,7 @@ class Sentence:
         return "".join("".join(self.forms).split())
 
     def feature(self, token: int, name: str) -> str:
-        return f"|{self.feats[token]}".partition(f"|{name}=")[2].partition("|")[0]
+        return feature_in(self.feats[token], name)
 
     def children(self, token: int) -> list[int]:
         if len(self.heads) > _LONG:
@@ -105,6 +113,10 @@ class PartlyLabelled(NamedTuple):
 
 class _BadCode(Exception):
     """With the token and the cause."""
+
+
+def feature_in(feats: str, name: str) -> str:
+    return f"|{feats}".partition(f"|{name}=")[2].partition("|")[0]
 
 
 def sentences_of(tokens: pa.Table | pl.DataFrame, words: Words) -> list[Sentence]:

@@ -27,6 +27,8 @@ def test_productivity_is_the_share_that_is_fair_or_good(post):
     assert (fitted["rows"], fitted["thresholds"]) == (answer["rows"], {"fair": middle, "good": high})
     kept = post("productivity", **asked, fair_score=middle, good_score=high, keep_unknown=True)
     assert kept["rows"][0]["productivity"] == 0.5
+    asked |= {"measure": "frequency", "classes": "class,word\nx,walk\nx,zzz", "keep_unknown": True}
+    assert "never seen" in post("productivity", **asked, fair_score=0, good_score=1)["notes"][0]
 
 
 def test_productivity_refuses_what_would_mislead(post):

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import polars as pl
 
 from lightverb.analysis.arrays import ranges
-from lightverb.analysis.detector.features.lists import WIDEST, common
+from lightverb.analysis.detector.features.lists import RARE, WIDEST, common
 from lightverb.analysis.detector.features.sources import FeatureSources
 from lightverb.analysis.detector.learners.hashed import mixed, text_hashes
 from lightverb.analysis.detector.methods.joint.known_pairs import Frames, PairIndex, pair_hashes
 from lightverb.analysis.detector.methods.joint.roles import Role, Roles
 from lightverb.analysis.detector.text.columns import NOWHERE, Column, Columns
 
-# Parts of speech rarer than this share of the training LVCs are taken for slips, unless the pair is known.
-_RARE = 0.004
 # A tagger may give any of these to the noun of a known pair, and to its verb.
 _OPEN_CLASSES = frozenset({"NOUN", "PROPN", "ADJ", "ADV", "VERB"})
 _VERB_SLIPS = frozenset({"VERB", "AUX", "NOUN", "ADJ"})
@@ -70,7 +68,7 @@ class Finder:
         lists, self._index, self._stem = sources.lists, index, sources.stem
         self._lists, self.quantity_nouns = lists, frozenset(quantity_nouns)
         self._verbs, self._nouns = index.verbs | {*lists.verbs}, index.nouns | {*lists.nouns}
-        shapes = [shape.split("\t") for shape in common(lists.shapes, _RARE)]
+        shapes = [shape.split("\t") for shape in common(lists.shapes, RARE)]
         self.verb_pos, self.noun_pos = (
             {"VERB", *(shape[0] for shape in shapes)},
             {"NOUN", *(shape[1] for shape in shapes)},
@@ -81,7 +79,7 @@ class Finder:
         # An inventory has all the verbs that matter. Training data alone has few of them.
         self._tries_any_verb = len(index.verbs) < len(lists.verbs)
         self._reach = lists.reach if self._tries_any_verb else _REACH_BESIDE_INVENTORY
-        self._split = lru_cache(2**16)(self._split_compound)
+        self._split = lru_cache(2**16)(partial(lists.split_compound, stem=sources.stem))
 
     def __call__(self, text: Columns) -> Candidates:
         stems = text.lemmas.mapped(self._stem)
@@ -94,7 +92,7 @@ class Finder:
         verbs, nouns = within_reach(text, may_be_verb, may_be_noun, _WIDEST_PARSED if text.parsed.any() else WIDEST)
         is_known, offsets = is_known_noun[nouns] & is_light[verbs], nouns - verbs
         is_known[is_known] = self._is_known(
-            pair_hashes(stems.derived(str, verbs[is_known]), text.lemmas[nouns[is_known]])
+            pair_hashes(stems.hashes_of_few(verbs[is_known]), text.lemmas[nouns[is_known]])
         )
         is_typical = is_verb[verbs] & is_noun[nouns] & (is_light[verbs] | is_known_noun[nouns])
         verbs, nouns, is_known, offsets = (own[is_known | is_typical] for own in (verbs, nouns, is_known, offsets))
@@ -118,7 +116,7 @@ class Finder:
             verb_words, noun_words = np.append(verb_words, places), np.append(noun_words, places + 1)
             verbs, nouns, roles = np.append(verbs, whole), np.append(nouns, whole), np.pad(roles, (0, len(whole)))
         numbered = Column(np.arange(len(words)), words)
-        verb_hashes, noun_hashes = (numbered.derived(str, own) for own in (verb_words, noun_words))
+        verb_hashes, noun_hashes = numbered.hashes_of_few(verb_words), numbered.hashes_of_few(noun_words)
         hashes = pair_hashes(verb_hashes, noun_hashes)
         return Candidates(
             *(verbs, nouns, verb_words, noun_words, verb_hashes, noun_hashes, hashes, self._is_known(hashes)),
@@ -127,11 +125,6 @@ class Finder:
 
     def _is_known(self, hashes: np.ndarray) -> np.ndarray:
         return pl.Series(hashes).is_in(self._known).to_numpy()
-
-    def _split_compound(self, lemma: str) -> tuple[str, str] | None:
-        return self._lists.split_compound(lemma, self._stem) or (
-            ("", lemma) if lemma in self._lists.compounds else None
-        )
 
 
 def within_reach(text: Columns, is_verb: np.ndarray, is_noun: np.ndarray, reach: int) -> tuple[np.ndarray, np.ndarray]:

@@ -89,8 +89,8 @@ class JointDetector(BaseModel):
     def train(cls, examples: Sequence[Example], sources: FeatureSources, corpus: Sequence[Sentence]) -> Self:
         pairs = known_pairs(sources.inventory, sources) if "inventory" in sources.groups else []
         untrained = cls(pairs=pairs, quantity_nouns=sources.syntax.quantity_nouns)
-        index, finder, *_ = untrained._lookups(sources)
-        fitted = fit(Lessons(examples, sources.partial), pairs, finder, index, sources)
+        lookups = untrained._lookups(sources)
+        fitted = fit(Lessons(examples, sources.partial), pairs, lookups.finder, lookups.pair_index, sources)
         return cls(
             **fitted._asdict(),
             pairs=pairs,

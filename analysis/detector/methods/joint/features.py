@@ -11,8 +11,8 @@ from lightverb.analysis.detector.learners.hashed import mixed, only, slots_of
 from lightverb.analysis.detector.methods.joint.candidates import Candidates
 from lightverb.analysis.detector.methods.joint.known_pairs import PairIndex, case_of
 from lightverb.analysis.detector.text.columns import NOWHERE, Columns
+from lightverb.analysis.detector.text.sentences import MODIFIERS
 
-_MODIFIERS = frozenset({"ADJ", "ADV", "NOUN", "NUM", "PROPN"})
 _LONGEST_PHRASE, _LONGEST_GAP = 5, 9
 
 
@@ -23,7 +23,7 @@ class Surroundings:
         self.text, self.verbs, self.nouns = text, verbs, nouns
         self.follows, self.distance = nouns > verbs, abs(nouns - verbs)
         # The word before the noun and its modifiers.
-        self.opener, is_modifier = text.beside(nouns, -1), text.pos.among(_MODIFIERS) | text.lemmas.among({"-"})
+        self.opener, is_modifier = text.beside(nouns, -1), text.pos.among(MODIFIERS) | text.lemmas.among({"-"})
         for _ in range(_LONGEST_PHRASE):
             self.opener = np.where(
                 is_modifier[self.opener] & (self.opener != verbs), text.beside(self.opener, -1), self.opener

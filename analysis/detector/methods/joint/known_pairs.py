@@ -11,6 +11,7 @@ from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.sources import FeatureSources
 from lightverb.analysis.detector.learners.hashed import mixed, text_hash, text_hashes
 from lightverb.analysis.detector.text.columns import NOWHERE, Columns
+from lightverb.analysis.detector.text.sentences import feature_in
 from lightverb.warehouse.language.inventory import INVENTORY, REFUSED, Category
 
 # Where a particle may stand from its verb, the likeliest place first.
@@ -140,7 +141,7 @@ class PairIndex:
 
 
 def case_of(feats: str) -> str:
-    return f"|{feats}".partition("|Case=")[2].partition("|")[0]
+    return feature_in(feats, "Case")
 
 
 def _first_with(text: Columns, lemmas: np.ndarray, places: Iterable[np.ndarray]) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lightverb.analysis.detector.methods.joint.roles import Role
+from lightverb.analysis.detector.methods.joint.roles import fits_frame
 from lightverb.analysis.detector.methods.joint.scoring import Described
 from lightverb.analysis.detector.text.columns import NOWHERE, Columns
 from lightverb.analysis.detector.text.folds import by_passage
@@ -64,9 +64,7 @@ class Lessons:
         found, index, row = described.found, described.index, described.found.frames.row
         is_lvc, is_judged = self.accepts(found.verbs, found.nouns), self.judges(found.verbs, found.nouns)
         has_parse = self.text.parsed[self.text.sentence[self.as_given(found.verbs)]]
-        has_role = np.where(
-            index.has_marker[row], (roles == Role.OBLIQUE) | (roles == Role.RELATIVE), roles > Role.OBLIQUE
-        )
+        has_role = fits_frame(roles, index.has_marker[row])
         is_sure = index.accepted[row] & ~index.literal[row] & has_role
         is_open = index.accepted[row] & index.literal[row] & has_role
         # An unlisted pair is most often no LVC, unless it is much like those that are.

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lightverb.analysis.detector.text.columns import NOWHERE, Columns
+from lightverb.analysis.detector.text.sentences import COMPLEMENTS
 
 
 class Role(IntEnum):
@@ -18,8 +19,12 @@ class Role(IntEnum):
 
 
 _OBJECTS = frozenset({"obj", "obj:lvc", "compound:lvc"})
-_COMPLEMENTS = frozenset({"obj", "nsubj:pass", "ccomp", "xcomp"})
 _CLAUSES = frozenset({"acl", "acl:relcl", "amod"})
+
+
+def fits_frame(roles: np.ndarray, has_marker: np.ndarray) -> np.ndarray:
+    """Whether the parse links each noun as its frame wants: an oblique if that has a marker, else an object."""
+    return np.where(has_marker, (roles == Role.OBLIQUE) | (roles == Role.RELATIVE), roles > Role.OBLIQUE)
 
 
 class Roles:
@@ -58,4 +63,4 @@ class Roles:
         """Other than a pronoun before the verb, which is the relative one or the receiver."""
         text = self._text
         is_fronted_pronoun = text.pos.among({"PRON"}) & (np.arange(len(text) + 1) < text.heads)
-        return text.dependent(_COMPLEMENTS, ~is_fronted_pronoun)[verbs] != NOWHERE
+        return text.dependent(COMPLEMENTS, ~is_fronted_pronoun)[verbs] != NOWHERE

@@ -13,13 +13,13 @@ from lightverb.analysis.detector.methods.joint.candidates import Candidates
 from lightverb.analysis.detector.methods.joint.features import Surroundings, context_slots
 from lightverb.analysis.detector.methods.joint.known_pairs import PairIndex
 from lightverb.analysis.detector.methods.joint.pair_facts import RECORD_WIDTH
-from lightverb.analysis.detector.methods.joint.roles import Role
+from lightverb.analysis.detector.methods.joint.roles import fits_frame
+from lightverb.analysis.detector.methods.rivals import leads
 from lightverb.analysis.detector.text.columns import NOWHERE, Columns
 
 # Candidates with a lower linear score (a chance of 1.8%) do not reach the trees.
 HOPELESS = -4.0
 TREE_WIDTH = 17 + RECORD_WIDTH
-_NO_RIVAL = -9.0
 # A score is given to the linear model as the steps that it reaches.
 _STEPS = (-4, -3, -2, -1, 0, 1, 2, 3)
 # With neither a parse nor a model of links, the most words that may stand between the two.
@@ -57,10 +57,7 @@ class Described:
 
     @cached_property
     def has_role(self) -> np.ndarray:
-        """Whether the parse links the noun as its frame wants: an oblique if that has a marker, else an object."""
-        roles = self.found.roles
-        is_oblique = (roles == Role.OBLIQUE) | (roles == Role.RELATIVE)
-        return np.where(self.index.has_marker[self.found.frames.row], is_oblique, roles > Role.OBLIQUE)
+        return fits_frame(self.found.roles, self.index.has_marker[self.found.frames.row])
 
     @cached_property
     def link(self) -> np.ndarray:
@@ -92,20 +89,9 @@ class Described:
         found, index = self.found[rows], self.index
         row, offsets = found.frames.row, found.nouns - found.verbs
         columns = [
-            *(scores, _leads(found.verbs, scores), _leads(found.nouns, scores), self.priors[rows]),
+            *(scores, leads(found.verbs, scores), leads(found.nouns, scores), self.priors[rows]),
             *(self.link[rows], *np.nan_to_num(self.links[rows]).T, self.link_chance[rows], self.parsed[rows]),
             *(found.roles, np.minimum(abs(offsets), 8), offsets > 0),
             *(row != NOWHERE, index.accepted[row], index.literal[row], index.has_marker[row], index.has_particle[row]),
         ]
         return np.column_stack([*columns, records])
-
-
-def _leads(tokens: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """By how much each candidate beats the best other one for the same token."""
-    order = np.lexsort((-scores, tokens))
-    ranked, is_best = scores[order], np.diff(tokens[order], prepend=NOWHERE) != 0
-    best = ranked[is_best][np.cumsum(is_best) - 1]
-    runner_up = np.where(np.append(is_best[1:], True), _NO_RIVAL, np.append(ranked[1:], 0))[: len(order)]
-    leads = np.empty(len(order))
-    leads[order] = ranked - np.where(is_best, runner_up, best)
-    return leads

@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from pathlib import Path
 
+from lightverb.ingest.detection.cupt import HEADER
 from lightverb.warehouse.drafts import draft_of
 from lightverb.warehouse.errors import BadFile
 
-_HEADER = "# global.columns = ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE"
 _XPOS = 4
 # The columns of a .gold_skel file. After them, each predicate of the sentence has one for its arguments.
 _TAG, _ROLESET, _ARGUMENTS = 4, 7, 8
@@ -91,4 +91,4 @@ def _lines(path: Path) -> list[str]:
 def _write(lines: Iterable[str], output: Path) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     with draft_of(output) as draft:
-        draft.write_text("".join(f"{line}\n" for line in (_HEADER, *lines)), "utf-8")
+        draft.write_text("".join(f"{line}\n" for line in (HEADER, *lines)), "utf-8")

@@ -18,18 +18,19 @@ from xml.etree import ElementTree
 
 import polars as pl
 
+from lightverb.analysis.detector.model_file import SHIPPED
 from lightverb.analysis.detector.text.sentences import Sentence, sentences_of
-from lightverb.ingest.detection.labelled import read_sentences
 from lightverb.ingest.tagging.raw_text import Language
+from lightverb.ingest.training.corpora import sentences_in
 from lightverb.warehouse.errors import BadFile
 from lightverb.warehouse.language.profile import load_profile
-from lightverb.warehouse.read_options import ReadOptions
 
+LABELS = SHIPPED.with_name("labels")
 _ARCHIVE = ".tar.xz"
 _T = TypeVar("_T")
 
 
-class Judgement(NamedTuple):
+class PairLabel(NamedTuple):
     # Tokens of the sentence.
     verb: int
     noun: int
@@ -38,12 +39,12 @@ class Judgement(NamedTuple):
     stratum: str
 
 
-class JudgedSentence(NamedTuple):
-    """A pair of the sentence that has no judgement is unlabelled, not refused."""
+class LabelledSentence(NamedTuple):
+    """A pair of the sentence that has no label is unlabelled, not refused."""
 
     source: str
     sentence: Sentence
-    judgements: list[Judgement]
+    labels: list[PairLabel]
 
 
 class _Place(NamedTuple):
@@ -53,38 +54,38 @@ class _Place(NamedTuple):
     hash: str
 
 
-def judged_sentences(labels: Path, data: Path, language: str = "en") -> list[JudgedSentence]:
+def labelled_sentences(table: Path, data: Path, language: str = "en") -> list[LabelledSentence]:
     """Sources are paths inside `data`. CoNLL-U keeps its own tags and parse, and the shipped tagger tags the rest."""
     rows: defaultdict[_Place, list[dict[str, str]]] = defaultdict(list)
-    with labels.open(encoding="utf-8", newline="") as file:
+    with table.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             rows[_Place(row["source"], int(row["start"]), int(row["length"]), row["hash"])].append(row)
     parsed = [place for place in rows if place.source.endswith(".conllu")]
     raw = [place for place in rows if not place.source.endswith(".conllu")]
     sentences = _parsed(parsed, data, language) | _tagged(raw, data, language)
-    judged = []
+    labelled = []
     for place, own in rows.items():
         sentence = sentences.get(place)
         if sentence is None or _hash(sentence.written) != place.hash:
             cause = f"it lacks the labelled sentence at character {place.start:,}; get the edition that was labelled"
             raise BadFile(str(data / place.source), None, cause)
         ends = _ends(sentence.written)
-        judgements = [_judgement(row, ends) for row in own]
+        labels = [_label(row, ends) for row in own]
         # A tokeniser may keep as one word what was labelled as two: decision-making.
-        if apart := [judgement for judgement in judgements if judgement.verb != judgement.noun]:
-            judged.append(JudgedSentence(place.source, sentence, apart))
-    return judged
+        if apart := [label for label in labels if label.verb != label.noun]:
+            labelled.append(LabelledSentence(place.source, sentence, apart))
+    return labelled
 
 
-def _judgement(row: dict[str, str], ends: Sequence[int]) -> Judgement:
+def _label(row: dict[str, str], ends: Sequence[int]) -> PairLabel:
     verb, noun = (bisect_right(ends, int(row[at])) for at in ("verb_at", "noun_at"))
-    return Judgement(verb, noun, row["category"], row["stratum"])
+    return PairLabel(verb, noun, row["category"], row["stratum"])
 
 
 def _parsed(places: Sequence[_Place], data: Path, language: str) -> dict[_Place, Sentence]:
-    words, found = load_profile(language).words, {}
+    found = {}
     for source, own in _by(places, lambda place: place.source).items():
-        sentences = read_sentences([data / source], words, ReadOptions())
+        sentences = sentences_in(language, data / source)
         starts = [0, *_ends(["".join(sentence.written) for sentence in sentences])]
         by_start = dict(zip(starts, sentences, strict=False))
         found |= {place: by_start[place.start] for place in own if place.start in by_start}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lightverb.analysis import detector
-from lightverb.ingest.detection.judged import judged_sentences
+from lightverb.ingest.training.model_labels import labelled_sentences
 from lightverb.warehouse.errors import BadFile
 
 LABELS = Path(detector.__file__).with_name("labels") / "en.tsv"
@@ -42,13 +42,13 @@ def join(data, source, sentence=SENTENCE, start=9):
     bare = sentence.replace(" ", "")
     place = f"{source}\t{start}\t{len(bare)}\t{hashlib.sha256(bare.encode()).hexdigest()[:8]}"
     (data / "labels.tsv").write_text(f"{HEADER}{place}\t9\t14\thave\tshower\tliteral\tLVC.full\n")
-    return judged_sentences(data / "labels.tsv", data)
+    return labelled_sentences(data / "labels.tsv", data)
 
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_a_label_finds_its_two_words_however_the_text_is_divided(data, source):
-    [(found, sentence, judgements)] = join(data, source)
-    assert (found, list(sentence.written), judgements) == (source, WORDS, [(3, 5, "LVC.full", "literal")])
+    [(found, sentence, labels)] = join(data, source)
+    assert (found, list(sentence.written), labels) == (source, WORDS, [(3, 5, "LVC.full", "literal")])
     assert sentence.parsed == (source == "a.conllu")
     assert sentence.pos[5] == ("X" if sentence.parsed else "NOUN")
 
@@ -71,8 +71,8 @@ def test_the_projects_labels_point_at_their_words(shared, tmp_path):
     with LABELS.open(encoding="utf-8") as file:
         lines = [line for line in file if any(source in line for source in sources)]
     (tmp_path / "labels.tsv").write_text(HEADER + "".join(lines), encoding="utf-8")
-    judged = judged_sentences(tmp_path / "labels.tsv", shared / "data")
-    found = [(one.sentence.lemmas[j.verb], one.sentence.lemmas[j.noun]) for one in judged for j in one.judgements]
+    judged = labelled_sentences(tmp_path / "labels.tsv", shared / "data")
+    found = [(one.sentence.lemmas[j.verb], one.sentence.lemmas[j.noun]) for one in judged for j in one.labels]
     rows = [(row["verb"], row["noun"]) for row in csv.DictReader([HEADER, *lines], delimiter="\t")]
     assert len(rows) > 50
     # Another tagger gave the labels' lemmas.

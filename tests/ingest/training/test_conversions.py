@@ -2,7 +2,7 @@ import conllu
 import pytest
 from support import write
 
-from lightverb.ingest.detection.conversions import parsemetsv_to_cupt, propbank_to_cupt
+from lightverb.ingest.training.conversions import parsemetsv_to_cupt, propbank_to_cupt
 from lightverb.warehouse.errors import BadFile
 
 
