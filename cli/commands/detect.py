@@ -47,7 +47,7 @@ def detect(
     from lightverb.api.detection import pasted_piece
     from lightverb.ingest.detection import cupt
     from lightverb.ingest.detection.files import pieces_of
-    from lightverb.ingest.detection.marking import choose_tagger, listing, mark
+    from lightverb.ingest.detection.marking import BUILT_IN_TAGGER, choose_tagger, listing, mark
     from lightverb.ingest.judgements.for_text import text_judgements
 
     loaded = choose_model(language, model_beside_list(language, model, bool(judgements)), threshold).model
@@ -69,7 +69,7 @@ def detect(
         if others:
             raise LightverbError(f"{file} holds several files. Name one, or use `lightverb ingest --detector`.")
         if kind == "text":
-            say(f"Raw text is tagged by {tagger}.")
+            say(f"Raw text is tagged by {'the built-in tagger' if tagger == BUILT_IN_TAGGER else tagger}.")
         marked = mark(kind, piece, loaded, options, say, judged)
         if form == "table":
             rows, shown = listing(marked), ["sentence", "text", "category", "type", "confidence", "sentence_text"]
