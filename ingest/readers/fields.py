@@ -13,25 +13,42 @@ from lightverb.warehouse.files.parquet import arrow_array, numpy_array
 Coded = tuple[pl.DataFrame, np.ndarray]
 
 
-class Fields:
-    """Some columns of the lines. Each distinct combination is split, checked and converted once."""
+class Cells:
+    """Some `rows` of the lines, each of which has the `columns` that are asked for."""
 
-    def __init__(self, lines: Lines, rows: np.ndarray, columns: Sequence[str], wanted: Sequence[str]) -> None:
-        """`columns` are those of each of `rows`."""
-        places = [place for place, name in enumerate(columns) if name in wanted]
+    def __init__(self, lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> None:
+        self.rows, self.columns = rows, columns
+        self._lines, self._first_fields = lines, lines.first_fields.take(rows)
+        self._ends: dict[int, np.ndarray] = {-1: lines.offsets.take(rows) - 1}
+
+    def ends(self, place: int) -> np.ndarray:
+        """The offset of the tab or LF after that column."""
+        if place not in self._ends:
+            self._ends[place] = self._lines.field_ends[place:].take(self._first_fields)
+        return self._ends[place]
+
+    def texts(self, first: int, last: int, chosen: np.ndarray | slice = slice(None)) -> pa.Array:
+        """The text from one column to another, with a null after each row's. Nothing is copied."""
+        before = self.ends(first - 1)[chosen]
+        offsets = np.empty(2 * len(before) + 1, np.int64)
+        offsets[:-1:2], offsets[1::2], offsets[-1] = before + 1, self.ends(last)[chosen], len(self._lines.data)
+        is_text = np.full(len(offsets) // 8 + 1, 0b01010101, np.uint8)
+        buffers = [pa.py_buffer(buffer) for buffer in (is_text, offsets, self._lines.data)]
+        return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+
+
+class Fields:
+    """Some columns of the cells. Each distinct combination is split, checked and converted once."""
+
+    def __init__(self, cells: Cells, wanted: Sequence[str]) -> None:
+        places = [place for place, name in enumerate(cells.columns) if name in wanted]
         if not places:
-            self.values, self.codes = pl.DataFrame({"text": [""]}), np.zeros(len(rows), np.int32)
+            self.values, self.codes = pl.DataFrame({"text": [""]}), np.zeros(len(cells.rows), np.uint32)
             return
-        # Every other string is the text between two rows' fields, and is passed over as null.
-        offsets = np.full(2 * len(rows) + 1, len(lines.data))
-        offsets[:-1:2], offsets[1::2] = lines.columns(rows, places[0], places[-1])
-        is_field = np.full(len(offsets) // 8 + 1, 0b01010101, np.uint8)
-        buffers = [pa.py_buffer(buffer) for buffer in (is_field, offsets, lines.data)]
-        coded = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers).dictionary_encode()
-        self.codes = np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded))[::2].astype(np.intp)
-        names = columns[places[0] : places[-1] + 1]
-        split = pl.Series(coded.dictionary).str.split_exact("\t", len(names) - 1).struct.rename_fields(names)
-        self.values = split.struct.unnest().select(columns[place] for place in places)
+        coded = cells.texts(places[0], places[-1]).dictionary_encode()
+        self.codes = np.frombuffer(coded.indices.buffers()[1], np.uint32, len(coded))[::2].copy()
+        split = pl.Series(coded.dictionary).str.split_exact("\t", places[-1] - places[0]).struct.unnest()
+        self.values = pl.DataFrame({cells.columns[place]: split.to_series(place - places[0]) for place in places})
 
     def each(self, question: pl.Expr) -> np.ndarray:
         return self.values.select(question).to_series().to_numpy().take(self.codes)

@@ -12,6 +12,9 @@ from lightverb.ingest.readers.text import text_blocks
 from lightverb.warehouse.errors import BadFile
 from lightverb.warehouse.files.parquet import arrow_array
 
+# Text of this size is searched within the processor's cache.
+_SEARCHED_BYTES = 2**18
+
 
 @dataclass(frozen=True, eq=False)
 class Run:
@@ -49,17 +52,13 @@ class Lines:
         self.runs = runs
         self.data = b"\n".join([run.text for run in runs] + [b""])
         self.octets = np.frombuffer(self.data, np.uint8)
-        # Where each field ends, and which of those end their line. One search finds both.
-        self._field_ends = np.flatnonzero(self.octets <= ord("\n"))
-        enders = self.octets.take(self._field_ends)
-        if enders.min() < ord("\t"):
-            self._field_ends, enders = self._field_ends[enders >= ord("\t")], enders[enders >= ord("\t")]
-        last_fields = np.flatnonzero(enders == ord("\n"))
-        self._first_fields = np.append(0, last_fields[:-1] + 1)
+        # Where each field ends, and which of the fields end their line.
+        self.field_ends, last_fields = _field_ends(self.octets)
+        self.first_fields = np.append(0, last_fields[:-1] + 1)
         # How many fields each line has.
-        self.widths = last_fields - self._first_fields + 1
+        self.widths = last_fields - self.first_fields + 1
         # Where each line starts, and then the end.
-        self.offsets = np.append(0, self._field_ends.take(last_fields) + 1)
+        self.offsets = np.append(0, self.field_ends.take(last_fields) + 1)
         self.first_bytes = self.octets.take(self.offsets[:-1])
         buffers = pa.py_buffer(self.offsets), pa.py_buffer(self.data)
         self._text = pa.LargeStringArray.from_buffers(len(self), *buffers)
@@ -71,12 +70,6 @@ class Lines:
     def texts(self, rows: np.ndarray) -> pl.Series:
         """Each with its LF."""
         return pl.Series("text", self._text.take(arrow_array(rows)))
-
-    def columns(self, rows: np.ndarray, first: int, last: int) -> tuple[np.ndarray, np.ndarray]:
-        """The bytes at which that stretch of columns starts and ends, in `rows` that are wide enough."""
-        fields = self._first_fields.take(rows)
-        starts = self._field_ends[first - 1 :].take(fields) + 1 if first else self.offsets.take(rows)
-        return starts, self._field_ends[last:].take(fields)
 
     def with_return(self, rows: np.ndarray) -> np.ndarray:
         """Which of `rows` have a carriage return."""
@@ -100,3 +93,16 @@ class Lines:
     def error(self, row: int, cause: str) -> BadFile:
         rows = np.array([row])
         return self.runs[self.run_of(rows)[0]].piece.error(int(self.numbers(rows)[0]), cause)
+
+
+def _field_ends(octets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The offsets of the tabs and LFs, which one search finds, and the places of the LFs among them."""
+    ends, enders = [], []
+    offset_type = np.int32 if len(octets) < 2**31 else np.int64
+    for start in range(0, len(octets), _SEARCHED_BYTES):
+        # A tab becomes 0 and an LF 1, and lower bytes wrap around.
+        kinds = octets[start : start + _SEARCHED_BYTES] - ord("\t")
+        found = np.flatnonzero(kinds <= 1)
+        ends.append(np.add(found, start, dtype=offset_type))
+        enders.append(kinds.take(found))
+    return np.concatenate(ends), np.flatnonzero(np.concatenate(enders).view(bool))

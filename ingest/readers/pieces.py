@@ -1,6 +1,5 @@
 """A piece is what a reader is given: one corpus file, or a run of whole sentences cut from a large one."""
 
-import base64
 import gzip
 import hashlib
 import io
@@ -9,6 +8,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO, cast
 
@@ -16,6 +16,8 @@ from lightverb.ingest.readers import limits
 from lightverb.warehouse.errors import BadFile
 
 BLOCK_BYTES = 4 * 2**20
+# The standard library takes four times as long to write base 32.
+_BASE32_PAIRS = ["".join(pair) for pair in product("abcdefghijklmnopqrstuvwxyz234567", repeat=2)]
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,8 @@ class DocumentIds:
         count = self._seen[name] = self._seen.get(name, 0) + 1
         identity = f"{self._file}, {json.dumps(name)}, {count}]"
         # Twelve characters are the most that DuckDB and Polars hold inline, which makes joins on ids quick.
-        return base64.b32encode(hashlib.sha256(identity.encode()).digest()[:10])[:12].decode().lower()
+        bits = int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8])
+        return "".join([_BASE32_PAIRS[bits >> shift & 1023] for shift in (54, 44, 34, 24, 14, 4)])
 
 
 class UnpackAllowance:

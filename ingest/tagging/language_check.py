@@ -6,6 +6,7 @@ sentences or a transcript may lack any word that one looks for.
 
 import tomllib
 import unicodedata
+from collections import Counter
 from functools import cache
 from importlib import resources
 from typing import NamedTuple
@@ -56,8 +57,10 @@ def doubt_language(tokens: pl.DataFrame, language: str) -> Doubt | None:
     words, own = _counted(tokens), listed[language].words
     is_own, total = _WORD.is_in(own), _total(words)
     own_total = _total(words.filter(is_own))
-    rivals = {code: words.filter(_WORD.is_in(other.words)) for code, other in listed.items() if code != language}
-    rival, shared = max(rivals.items(), key=lambda pair: _total(pair[1]))
+    frequencies = Counter(dict(words.group_by("word").agg(_FREQUENCY.sum()).rows()))
+    rivals = (code for code in listed if code != language)
+    rival = max(rivals, key=lambda code: sum(frequencies[word] for word in set(listed[code].words)))
+    shared = words.filter(_WORD.is_in(listed[rival].words))
     theirs, only_own = shared.filter(~is_own), own_total - _total(shared.filter(is_own))
     if theirs["word"].n_unique() >= 2 and _total(theirs) > max(0.1 * total, 3 * only_own):
         return Doubt(language, rival, _commonest(theirs))

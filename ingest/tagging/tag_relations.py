@@ -23,15 +23,20 @@ def universal_relations(batch: Batch, tagset: Tagset | None) -> Batch:
     unlabelled_v1 = _nmods_of_verbs(batch) if len(labels) else np.empty(0, np.int64)
     if not foreign and not all_old and not len(unlabelled_v1):
         return batch
-    tokens = batch.tokens
     # Judged a sentence at a time, so that the result is the same however files are batched.
-    deprel, sentence = pl.col("deprel"), (pl.col("position") == 1).cum_sum()
-    only_v2 = [label for label in labels if label.partition(":")[0] in relation_rules()["new_in_v2"]]
-    is_v1 = pl.col("row").is_in(unlabelled_v1.tolist()).any() & ~deprel.is_in(only_v2).any()
-    is_old = (deprel.is_in(foreign).any() | is_v1).over(sentence) | all_old
-    rows = tokens.with_row_index("row").select(is_old).to_series().arg_true()
-    if rows.is_empty():
+    starts = np.flatnonzero(batch.places["position"].to_numpy() == 1)
+
+    def has_any(wanted: list[str]) -> np.ndarray:
+        return np.logical_or.reduceat(batch.places["deprel"].is_in(wanted).fill_null(False).to_numpy(), starts)
+
+    is_v1 = np.zeros(len(starts), bool)
+    is_v1[np.searchsorted(starts, unlabelled_v1, "right") - 1] = True
+    is_v1 &= ~has_any([label for label in labels if label.partition(":")[0] in relation_rules()["new_in_v2"]])
+    is_old = has_any(foreign) | is_v1 | all_old
+    if not is_old.any():
         return batch
+    tokens = batch.tokens
+    rows = np.flatnonzero(np.repeat(is_old, np.diff(starts, append=tokens.height)))
     old = _renamed(_reheaded(_with_raised_objects(tokens[rows])), own)
     if old["renamed"].null_count() > old["deprel"].null_count():
         token = old.filter(pl.col("renamed").is_null(), pl.col("deprel").is_not_null()).row(0, named=True)

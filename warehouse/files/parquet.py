@@ -20,24 +20,27 @@ _SORTED = ("verb", "noun")
 
 def gathered(frame: pl.DataFrame, rows: np.ndarray) -> dict[str, pa.Array]:
     """The columns of `frame[rows]`, with text as numbers into the values that those rows use."""
-    uses, places = np.bincount(rows, minlength=frame.height), arrow_array(rows)
+    uses = np.bincount(rows, minlength=frame.height)
     return {
-        column.name: (_commonest_first(column, uses) if column.dtype == pl.String else column.to_arrow()).take(places)
+        column.name: _coded(column, rows, uses) if column.dtype == pl.String else column.gather(rows).to_arrow()
         for column in frame.rechunk()
     }
 
 
-def _commonest_first(texts: pl.Series, uses: np.ndarray) -> pa.Array:
-    """Numbers that are mostly small compress better. A value with no use is left out."""
+def _coded(texts: pl.Series, rows: np.ndarray, uses: np.ndarray) -> pa.Array:
+    """The commonest values come first, since numbers that are mostly small compress better."""
     coded = texts.to_arrow(compat_level=pl.CompatLevel.newest()).dictionary_encode()
-    size = len(coded.dictionary)
-    counts = np.bincount(pl.Series(coded.indices).fill_null(size).to_numpy(), uses, size + 1)[:size]
+    null = len(coded.dictionary)
+    codes = pl.Series(coded.indices).fill_null(null).to_numpy()
+    counts = np.bincount(codes, uses, null + 1)[:null]
     # NumPy sorts numbers of 16 bits far sooner than others.
     order = np.argsort(~np.minimum(counts, 2**16 - 1).astype(np.uint16), kind="stable")[: np.count_nonzero(counts)]
-    numbers = np.zeros(size, np.int32)
-    numbers[order] = np.arange(len(order))
+    ranks = np.full(null + 1, -1, np.int32)
+    ranks[order] = np.arange(len(order))
+    numbers = ranks.take(codes).take(rows)
+    buffers = [pa.py_buffer(np.packbits(numbers >= 0, bitorder="little")), pa.py_buffer(numbers)]
     values = coded.dictionary.cast(pa.large_string()).take(arrow_array(order))
-    return pa.DictionaryArray.from_arrays(arrow_array(numbers).take(coded.indices), values, safe=False)
+    return pa.DictionaryArray.from_arrays(pa.Array.from_buffers(pa.int32(), len(rows), buffers), values, safe=False)
 
 
 def categories_array(column: pl.Series) -> pa.Array:

@@ -25,7 +25,7 @@ from lightverb.ingest.readers.text import counted_blocks
 from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conllulex")
-BATCH_BYTES = 40 * 2**20
+BATCH_BYTES = 64 * 2**20
 # A line takes far more memory than its text, so it weighs this much more.
 _LINE_BYTES = 64
 

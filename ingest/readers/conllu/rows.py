@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lightverb.ingest.readers.batch import TYPES, Types, conform, numbered_within
-from lightverb.ingest.readers.fields import Fields, side_by_side
+from lightverb.ingest.readers.fields import Cells, Coded, Fields, side_by_side
 from lightverb.ingest.readers.lines import Lines
 from lightverb.warehouse.files.parquet import numpy_array
 
@@ -27,9 +27,8 @@ _OUT_OF_TURN = "the ID is {ID} where {position} is due; a line is missing or rep
 # Neighbouring columns that have few combinations between them.
 _GROUPS = (("ID",), ("FORM", "LEMMA", "UPOS", "XPOS", "FEATS"), ("HEAD", "DEPREL"), ("PARSEME:MWE",))
 _NO_SPACE = "SpaceAfter=No"
-_SPACE_AFTER = ~pl.col("MISC").str.contains(rf"(?:^|\|)\s*{_NO_SPACE}\s*(?:\||$)")
 # PerDT leaves a preverb out of the lemma, and writes preverb#lemma here. For other verbs it writes lemma#present stem.
-_ORIGINAL_LEMMA = pl.col("MISC").str.extract(r"(?:^|\|)OrigLemma=([^|#]+#[^|]+)")
+_ORIGINAL_LEMMA = r"(?:^|\|)OrigLemma=([^|#]+#[^|]+)"
 
 
 class TokenRows:
@@ -41,14 +40,17 @@ class TokenRows:
             wrong = rows[is_wrong][:1]
             raise lines.error(wrong[0], _wrong_width(lines.texts(wrong).item(), len(columns)))
         self.refuse(lines.with_return(rows), "a carriage return stands inside the line")
-        self.ids, self.words, self.links, self.marks = (Fields(lines, rows, columns, wanted) for wanted in _GROUPS)
-        self.misc = _misc(lines, rows, columns)
+        cells = Cells(lines, rows, columns)
+        self.ids, self.words, self.links, self.marks = (Fields(cells, wanted) for wanted in _GROUPS)
+        self.spacing, self.originals = _from_misc(cells)
 
     def keep(self, kept: np.ndarray) -> None:
         if not kept.all():
             self.rows = self.rows[kept]
-            for fields in (self.ids, self.words, self.links, self.marks, self.misc):
+            for fields in (self.ids, self.words, self.links, self.marks):
                 fields.codes = fields.codes[kept]
+            if self.originals:
+                self.originals = self.originals[0], self.originals[1][kept]
 
     def refuse(self, wrong: np.ndarray, cause: str, fields: Fields | None = None, **numbers: np.ndarray) -> None:
         if wrong.any():
@@ -69,17 +71,25 @@ def _wrong_width(line: str, width: int) -> str:
     return cause
 
 
-def _misc(lines: Lines, rows: np.ndarray, columns: Sequence[str]) -> Fields:
-    """Most values are too short to hold anything that is read, and all of those get the last code."""
-    long = rows[:0]
-    if "MISC" in columns:
-        starts, ends = lines.columns(rows, columns.index("MISC"), columns.index("MISC"))
-        long = np.flatnonzero(ends - starts >= len(_NO_SPACE))
-    misc = Fields(lines, rows.take(long), columns if len(long) else ["MISC"], ["MISC"])
-    codes = np.full(len(rows), misc.values.height)
-    codes[long] = misc.codes
-    misc.values, misc.codes = misc.values.vstack(pl.DataFrame({"MISC": [""]})), codes
-    return misc
+def _from_misc(cells: Cells) -> tuple[np.ndarray, Coded | None]:
+    """Whether a space follows each row, and the original lemmas if there are any. Values here seldom repeat."""
+    spacing = np.ones(len(cells.rows), bool)
+    if "MISC" not in cells.columns:
+        return spacing, None
+    place = cells.columns.index("MISC")
+    # Most are too short to hold anything that is read.
+    long = np.flatnonzero(cells.ends(place) - cells.ends(place - 1) > len(_NO_SPACE))
+    misc = pl.Series(cells.texts(place, place, long).drop_null())
+    is_glued = (misc == _NO_SPACE).to_numpy(writable=True)
+    others = np.flatnonzero(~is_glued)
+    is_glued[others] = misc.gather(others).str.contains(rf"(?:^|\|)\s*{_NO_SPACE}\s*(?:\||$)").to_numpy()
+    spacing[long] = ~is_glued
+    if not misc.str.contains("OrigLemma=", literal=True).any():
+        return spacing, None
+    coded = misc.str.extract(_ORIGINAL_LEMMA).fill_null("_").to_arrow().dictionary_encode()
+    codes = np.full(len(spacing), len(coded.dictionary))
+    codes[long] = numpy_array(coded.indices)
+    return spacing, (pl.Series("MISC", coded.dictionary).extend_constant("_", 1).to_frame(), codes)
 
 
 def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[np.ndarray, pl.DataFrame, Types]:
@@ -91,7 +101,7 @@ def parse_rows(lines: Lines, columns: tuple[str, ...]) -> tuple[np.ndarray, pl.D
             raise lines.error(int(np.searchsorted(lines.offsets, offset)), fault)
     rows = TokenRows(lines, np.flatnonzero(is_row), columns)
     starts = np.diff(rows.rows, prepend=-2) != 1
-    spacing, multiwords = rows.misc.each(_SPACE_AFTER), None
+    spacing, multiwords = rows.spacing, None
     if "ID" in columns:
         starts, spacing, multiwords = _by_ids(rows, starts, spacing)
     lengths = np.diff(np.flatnonzero(starts), append=len(starts)).astype(np.int32)
@@ -164,9 +174,10 @@ def _with_ranges(rows: TokenRows, is_token: np.ndarray, written: np.ndarray) -> 
     """The words of a range (do + n't) are written together, and the range says what follows the last."""
     bounds = pl.col("ID").str.split_exact("-", 1).struct
     first, last = (bounds[end].cast(pl.Int64, strict=False) for end in (0, 1))
-    sizes = rows.ids.each((last - first + 1).clip(1, _LONGEST_RANGE).fill_null(0))
-    ranges = np.flatnonzero(sizes > 0)
-    sizes, first_words = sizes[ranges], ranges - np.searchsorted(np.flatnonzero(~is_token), ranges)
+    size = (last - first + 1).clip(1, _LONGEST_RANGE).fill_null(0)
+    others = np.flatnonzero(~is_token)
+    sizes = rows.ids.values.select(size).to_series().to_numpy()[rows.ids.codes[others]]
+    ranges, first_words, sizes = others[sizes > 0], (others - np.arange(len(others)))[sizes > 0], sizes[sizes > 0]
     forms = rows.words.values["FORM"].gather(rows.words.codes[ranges])
     spacing = written[is_token]
     texts = pl.concat([pl.Series([None, ""]), forms]).cast(pl.Categorical)
@@ -192,10 +203,8 @@ def _types(rows: TokenRows) -> Types:
     groups = [(rows.words.values, rows.words.codes)]
     if "PARSEME:MWE" in rows.marks.values:
         groups.append((rows.marks.values, rows.marks.codes))
-    originals = rows.misc.values.select(MISC=_ORIGINAL_LEMMA.fill_null("_")).to_series()
-    if (originals != "_").any():
-        coded = originals.to_arrow().dictionary_encode()
-        groups.append((pl.DataFrame({"MISC": coded.dictionary}), numpy_array(coded.indices).take(rows.misc.codes)))
+    if rows.originals:
+        groups.append(rows.originals)
     given, numbers = side_by_side([(_named(values), codes) for values, codes in groups])
     if {"lemma", "original"} <= set(given.columns):
         lemma, parts = pl.col("lemma"), pl.col("original").str.split("#").list

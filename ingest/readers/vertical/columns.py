@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from lightverb.ingest.readers.batch import PLACES, TYPES, conform
-from lightverb.ingest.readers.fields import Coded, Fields, side_by_side
+from lightverb.ingest.readers.fields import Cells, Coded, Fields, side_by_side
 from lightverb.ingest.readers.lines import Lines
 from lightverb.ingest.readers.vertical.markup import decode_entities
 from lightverb.warehouse.errors import LightverbError
@@ -82,12 +82,12 @@ def split_fields(lines: Lines, rows: np.ndarray, layout: Layout) -> tuple[pl.Dat
     A token has its `line`, the row of its `type`, any of `_OWN_ROLES`, and with a `head` its `HEAD_NUMBER`.
     """
     _check_widths(lines, rows, layout)
-    columns = token_columns(layout.roles)
+    cells, columns = Cells(lines, rows, layout.roles), token_columns(layout.roles)
     has_entities = layout.has_entities and b"&" in lines.data
     tokens = pl.DataFrame({"line": lines.numbers(rows)})
     of_types: list[Coded] = []
     for is_own, roles in _neighbours(layout.roles):
-        fields = Fields(lines, rows, layout.roles, roles)
+        fields = Fields(cells, roles)
         values = fields.values.select(pl.all().str.strip_chars(" "))
         values = pl.DataFrame([_decoded(column) for column in values]) if has_entities else values
         if is_own:

@@ -111,6 +111,7 @@ class Structure:
         self.piece = piece
         self._ids = DocumentIds(piece)
         self.document = Document(self._ids.next(None), piece, sentences=piece.sentences_before)
+        self._has_ended = False
         # The last open element of each name: outside any document, and inside this one.
         self.outer: dict[str, Tag] = {}
         self._inner: dict[str, Tag] = {}
@@ -121,6 +122,9 @@ class Structure:
         self._context: Entries | None = ()
 
     def surroundings(self) -> Surroundings:
+        if self._has_ended:
+            # Tokens between documents make one of their own.
+            self.document, self._has_ended = Document(self._ids.next(f"after {self.document.id}"), self.piece), False
         if self._context is None:
             self._context = _prefixed(self._inner if self._document_name else self.outer | self._inner)
         return Surroundings(self.document, self._context)
@@ -141,8 +145,7 @@ class Structure:
         elif tag.opens:
             return False
         else:
-            # Tokens between documents make one of their own.
-            self._enter(Document(self._ids.next(f"after {self.document.id}"), self.piece), None)
+            self._enter(self.document, None)
         return True
 
     def _start_document(self, tag: Tag) -> None:
@@ -152,7 +155,8 @@ class Structure:
         self._enter(Document(self._ids.next(name or ""), self.piece, name, tuple(metadata.items())), tag.name)
 
     def _enter(self, document: Document, name: str | None) -> None:
-        self.document, self._document_name = document, name
+        """With no `name` of its element, the document ends."""
+        self.document, self._document_name, self._has_ended = document, name, name is None
         self._inner, self._context, self.has_sentence_tags, self._in_sentence = {}, None, False, False
 
     def _other_tag(self, tag: Tag) -> bool:
