@@ -27,6 +27,7 @@ from lightverb.ingest.readers.formats import (
     choose_format,
 )
 from lightverb.ingest.readers.pieces import Piece
+from lightverb.ingest.tagging.tag_words import listed_tags
 from lightverb.ingest.workers.pool import PROCESS_BYTES
 from lightverb.ingest.workers.run import Run
 from lightverb.warehouse.errors import BadFile, LightverbError
@@ -90,6 +91,7 @@ class Intake:
         self.withdrawn: set[FileKey] = set()
         self._matched: set[object] = set()
         self._unmarked = 0
+        self._stray_tags: Counter[str] = Counter()
         self._unmatched_paths: list[str] = []
         self._sizes: dict[FileKey, int] = {}
         self._with_tokens: set[FileKey] = set()
@@ -129,6 +131,9 @@ class Intake:
             notes.append(f"--path-fields does not match {len(paths):,} of the files read, such as {paths[0]}.")
         if self._unmarked:
             notes.append(f"No sentence marks around {self._unmarked:,} of the tokens read: punctuation split them.")
+        if strays := self._stray_tags:
+            tags = listed_tags(sorted(strays, key=lambda tag: (-strays[tag], tag)))
+            notes.append(f"Unknown tags on {strays.total():,} of the tokens read, which count as X: {tags}.")
         if self._doubt:
             notes.append(self._doubt)
         raw = {entry.source for entry in self.entries.values() if entry.format in RAW_TEXT and entry.status == "read"}
@@ -226,6 +231,7 @@ class Intake:
                 piece.location.unlink()
         self.parts += outcome.parts
         self._unmarked += outcome.unmarked
+        self._stray_tags += outcome.stray_tags
         self._with_tokens |= outcome.with_tokens
         self._matched |= outcome.matched
         if outcome.doubt and not self._doubt:

@@ -1,5 +1,6 @@
 """One worker's share of reading: some pieces in, stored parts out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -57,6 +58,7 @@ class Outcome:
     # The paths of the side tables, and the fields and values of the filter, that matched anything.
     matched: set[object] = field(default_factory=set)
     unmarked: int = 0
+    stray_tags: Counter[str] = field(default_factory=Counter)
     doubt: Doubt | None = None
 
 
@@ -65,14 +67,14 @@ def read_task(task: Task) -> Outcome:
     pending = [task.pieces]
     while pending:
         pieces = pending.pop()
-        unmarked = outcome.unmarked
+        counted = outcome.unmarked, outcome.stray_tags.copy()
         try:
             outcome.parts += _read(pieces, outcome) if pieces else []
         except BadFile as fault:
             bad = next((index for index, piece in enumerate(pieces) if piece.label == fault.file), None)
             if bad is None or not task.reading.skip_bad:
                 raise
-            outcome.unmarked = unmarked
+            outcome.unmarked, outcome.stray_tags = counted
             outcome.faults[pieces[bad].source, pieces[bad].path] = fault
             pending += [pieces[bad + 1 :], pieces[:bad]]
     return outcome
@@ -99,6 +101,7 @@ def _rows(pieces: Sequence[Piece], language: Language, outcome: Outcome) -> Iter
     for batch in universal_batches(outcome.task.format, pieces, options, language):
         outcome.with_tokens.update(batch.documents.select("source", "path").rows())
         outcome.unmarked += batch.unmarked
+        outcome.stray_tags.update(batch.stray_tags)
         added_fields = sum(table.width for table in reading.side_tables.values())
         for rows in to_rows(batch, reading.words).in_slices(added_fields):
             described, fields = with_metadata(rows, batch.pieces, options, reading.side_tables)

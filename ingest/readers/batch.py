@@ -1,7 +1,7 @@
 """What every reader yields: whole sentences, as three tables in one schema."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -92,6 +92,8 @@ class Batch:
     # The tokens whose sentences the file does not mark, so that the reader had to find them.
     unmarked: int = 0
     shared_types: Types | None = None
+    # The tokens that became X since the implied tag set lacks their tag, by that tag.
+    stray_tags: Mapping[str, int] = field(default_factory=dict)
 
     @cached_property
     def tokens(self) -> pl.DataFrame:

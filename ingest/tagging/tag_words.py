@@ -1,6 +1,7 @@
 """Parts of speech and features. Each distinct tag is looked up once, and the answers are joined back."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -16,6 +17,10 @@ from lightverb.warehouse.language.word_classes import UNIVERSAL_TAGS
 _KEYS = ("pos", "xpos", "feats", "word")
 # `fits` has a bit for each candidate tag set that knows the token's tag.
 _ANSWERS = {"new_pos": pl.String, "new_xpos": pl.String, "new_feats": pl.String, "fits": pl.Int32}
+_UNKNOWN_TAG = pl.when(pl.col("pos").is_null() | pl.col("pos").is_in(UNIVERSAL_TAGS)).then("xpos").otherwise("pos")
+# A file with more unknown tags than one and this share is in another tag set than its format implies.
+_STRAY_SHARE = 0.01
+_TAGS_SHOWN = 10
 _Answer = tuple[str | None, str | None, str | None, int]
 
 
@@ -33,7 +38,15 @@ def universal_tags(batch: Batch, tagset: Tagset | None, is_users: bool) -> Batch
     mapped = keyed.join(table, _KEYS, "left", nulls_equal=True, maintain_order="left")
     fits = set(mapped["fits"].gather(numbers).unique())
     if 0 in fits:
-        _refuse_unknown(batch, batch.tokens.with_columns(mapped[numbers]), tagset)
+        batch = replace(
+            batch, stray_tags=_stray_tags(batch, batch.tokens.with_columns(mapped[numbers]), tagset, is_users)
+        )
+        is_stray = pl.col("fits") == 0
+        mapped = mapped.with_columns(
+            new_pos=pl.when(is_stray).then(pl.lit("X")).otherwise("new_pos"),
+            new_xpos=pl.when(is_stray).then(pl.coalesce("xpos", "pos")).otherwise("new_xpos"),
+        )
+        fits.remove(0)
     if not any(all(bits >> n & 1 for bits in fits) for n in range(len(candidates))):
         _refuse_mixed(batch, batch.tokens.with_columns(mapped[numbers]), len(candidates))
     if tagset and tagset.retag:
@@ -115,10 +128,20 @@ def _in_context(tagset: Tagset) -> pl.Expr:
     return pos
 
 
+def _stray_tags(batch: Batch, mapped: pl.DataFrame, tagset: Tagset | None, is_users: bool) -> dict[str, int]:
+    """A published corpus has a few tags that its tagger mangled. A tag set that was named or guessed must fit all."""
+    mapped = mapped.join(batch.documents.select("document", "source", "path"), "document", maintain_order="left")
+    is_unknown = pl.col("fits") == 0
+    allowed = 1 + _STRAY_SHARE * pl.len() if tagset and not is_users else 0
+    if (unfit := mapped.filter((is_unknown.sum() > allowed).over("source", "path"))).height:
+        _refuse_unknown(batch, unfit, tagset)
+    return dict(mapped.filter(is_unknown).group_by(_UNKNOWN_TAG).len().rows())
+
+
 def _refuse_unknown(batch: Batch, mapped: pl.DataFrame, tagset: Tagset | None) -> NoReturn:
-    pos = pl.col("pos")
-    mapped = mapped.with_columns(tag=pl.when(pos.is_null() | pos.is_in(UNIVERSAL_TAGS)).then("xpos").otherwise(pos))
-    token = mapped.filter(fits=0).row(0, named=True)
+    unknown = mapped.filter(fits=0).with_columns(tag=pl.coalesce(_UNKNOWN_TAG, "pos"))
+    token = unknown.row(0, named=True)
+    others = unknown.filter(source=token["source"], path=token["path"])["tag"].unique(maintain_order=True)[1:]
     if tagset is None:
         cause = "is not a Universal tag"
         mapped = mapped.with_columns(tag=pl.coalesce("pos", "xpos"))
@@ -127,7 +150,13 @@ def _refuse_unknown(batch: Batch, mapped: pl.DataFrame, tagset: Tagset | None) -
         cause = f"is not in the tag set {Path(tagset.name).name}"
         mapped = mapped.with_columns(tag=pl.coalesce("xpos", "pos"))
     tags = mapped.filter(document=token["document"])["tag"].drop_nulls().unique().head(5000)
-    raise batch.error(token, f"the tag {token['tag'] or token['pos']!r} {cause}; {_advice(tags.to_list())}")
+    also = f". Also unknown here: {listed_tags(others.to_list())}" if len(others) else ""
+    raise batch.error(token, f"the tag {token['tag']!r} {cause}; {_advice(tags.to_list())}{also}")
+
+
+def listed_tags(tags: Sequence[str]) -> str:
+    more = f" and {len(tags) - _TAGS_SHOWN:,} more" if len(tags) > _TAGS_SHOWN else ""
+    return ", ".join(repr(tag[:30]) for tag in tags[:_TAGS_SHOWN]) + more
 
 
 def _refuse_mixed(batch: Batch, mapped: pl.DataFrame, candidates: int) -> None:

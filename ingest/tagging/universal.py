@@ -15,7 +15,8 @@ def to_universal(batch: Batch, tagset: str | None) -> Batch:
     """`tagset` is the user's choice, a built-in name or a path. A token with no tag keeps a null `pos`."""
     name = tagset or batch.tagset
     chosen = load_tagset(name) if name else None
-    return _with_single_lemmas(universal_relations(universal_tags(batch, chosen, is_users=bool(tagset)), chosen))
+    is_users = chosen is not None and chosen.name != batch.tagset
+    return _with_single_lemmas(universal_relations(universal_tags(batch, chosen, is_users), chosen))
 
 
 def tagset_fingerprint(tagset: str | None) -> str:

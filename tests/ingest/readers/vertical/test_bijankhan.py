@@ -41,7 +41,7 @@ def test_windows_encoding(tmp_path):
     assert corpus.column("form") == [word for word, _ in ROWS]
 
 
-@pytest.mark.parametrize(("line", "message"), [("او", "expected a word"), ("او  NO", "the tag 'NO'")])
+@pytest.mark.parametrize(("line", "message"), [("او", "expected a word"), ("او  NO\nاو  NO", "the tag 'NO'")])
 def test_refusals(tmp_path, line, message):
     with pytest.raises(BadFile, match=f"line 9: {message}"):
         read_all(bijankhan, [written(tmp_path, PADDED + line)])

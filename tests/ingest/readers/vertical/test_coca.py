@@ -1,6 +1,7 @@
 import pytest
 from line_files import read_all, written
 
+import lightverb
 from lightverb.ingest.readers import text
 from lightverb.ingest.readers.vertical import reader as vertical
 from lightverb.warehouse.errors import BadFile
@@ -32,9 +33,16 @@ def test_marks_and_gaps_are_no_words_and_end_sentences(tmp_path, monkeypatch, bl
     assert corpus.column("pos")[:4] == ["PRON", "VERB", "NOUN", "PUNCT"]
 
 
-def test_a_fault_names_the_line_of_the_file(tmp_path):
-    with pytest.raises(BadFile, match=r"line 24: .*'qq9'"):
-        read_all(
-            vertical,
-            [written(tmp_path, file_of(2, "##").replace("rr22", "rr22\r\n8\t9\t<p>\t\t").replace("vv0", "qq9"))],
-        )
+def test_a_stray_tag_counts_as_x_and_is_reported(tmp_path):
+    (tmp_path / "wlp.txt").write_text(file_of(2, "##").replace("vv0", "qq9"))
+    warehouse = lightverb.open(tmp_path / "warehouse")
+    report = warehouse.ingest(tmp_path / "wlp.txt", corpus="c")
+    assert "Unknown tags on 1 of the tokens read, which count as X: 'qq9'." in str(report)
+    assert warehouse.sql("SELECT form, xpos FROM tokens WHERE pos = 'X'").to_dicts() == [{"form": "Go", "xpos": "qq9"}]
+
+
+def test_many_unknown_tags_are_refused_at_the_line_of_the_file(tmp_path):
+    content = file_of(2, "##").replace("rr22", "rr22\r\n8\t9\t<p>\t\t").replace("vv0", "qq9").replace("!\ty", "!\tqq8")
+    fitting = written(tmp_path, file_of(2, "##") * 30, "fitting.txt")
+    with pytest.raises(BadFile, match=r"line 24: the tag 'qq9' .*Also unknown here: 'qq8'$"):
+        read_all(vertical, [fitting, written(tmp_path, content)])
