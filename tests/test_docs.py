@@ -8,6 +8,11 @@ from lightverb.warehouse.settings import load_settings
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]}
 DOCS = "\n".join(PAGES.values())
+OTHER_PAGES = {
+    path: path.read_text("utf-8")
+    for folder in ("analysis", "ingest", "warehouse")
+    for path in (ROOT / "CHANGELOG.md", *(ROOT / folder).rglob("README.md"))
+}
 
 
 def examples(page, language):
@@ -28,7 +33,7 @@ def test_the_python_guide_runs(tmp_path, monkeypatch, capsys):
 
 
 def test_links_lead_somewhere_and_the_readme_lists_every_page():
-    for page, text in PAGES.items():
+    for page, text in (PAGES | OTHER_PAGES).items():
         for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
             linked = (page.parent / target).resolve() if target else page
             assert linked.exists(), (page, target)
@@ -42,6 +47,14 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
         for page in PAGES
         if page.name != "README.md" and str(page.relative_to(ROOT)) not in PAGES[ROOT / "README.md"]
     ] == []
+
+
+def test_the_options_in_the_examples_exist():
+    option = r"--[a-z][\w-]*"
+    described = (ROOT / "cli/help.txt").read_text("utf-8") + PAGES[ROOT / "docs/reference/commands.md"]
+    commands = re.findall(r"(?m)(?:^|[`$|] ?)lightverb [^`#\n]*", DOCS.replace("\\\n", ""))
+    assert len(commands) > 100
+    assert set(re.findall(option, " ".join(commands))) <= set(re.findall(option, described))
 
 
 @pytest.mark.parametrize("sql", examples("sql.md", "sql"))
