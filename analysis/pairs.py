@@ -138,11 +138,15 @@ def first_rows(keys: np.ndarray, verbs: np.ndarray, nouns: np.ndarray) -> np.nda
 
 def rows_among(keys: np.ndarray, verbs: Sequence[int] | None, nouns: Sequence[int] | None) -> np.ndarray:
     """The rows of sorted `keys` that have one of the verbs and one of the nouns. None is any."""
+
+    def has_noun(own: np.ndarray) -> np.ndarray:
+        return np.isin(own.astype(np.uint32), np.array(nouns, np.int64), kind="table")
+
     if verbs is None:
-        return np.arange(len(keys)) if nouns is None else np.flatnonzero(np.isin(keys.astype(np.uint32), nouns))
-    firsts = pair_key(np.unique(np.array(verbs, np.int64)), 0)
+        return np.arange(len(keys)) if nouns is None else np.flatnonzero(has_noun(keys))
+    firsts = pair_key(np.array(sorted(set(verbs)), np.int64), 0)
     rows = ranges(keys.searchsorted(firsts), keys.searchsorted(firsts + pair_key(1, 0)))
-    return rows if nouns is None else rows[np.isin(keys[rows].astype(np.uint32), nouns)]
+    return rows if nouns is None else rows[has_noun(keys[rows])]
 
 
 def words_in(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -23,6 +23,7 @@ from lightverb.warehouse.deadline import check_time, time_limit
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.files.array_file import MappedArrays
 from lightverb.warehouse.snapshot import Snapshot
+from lightverb.warehouse.validation import validated
 
 # What is left after this long is done by the first request that needs it.
 _WARMING_MS = 5000
@@ -55,7 +56,7 @@ def _warm_up_searches(snapshot: Snapshot, corpus: str) -> None:
 
 def _warm_up_lexicon(snapshot: Snapshot, corpus: str) -> None:
     for pair in _leading_pairs(snapshot, corpus):
-        explain(snapshot, corpus, ExplanationRequest(**pair))
+        explain(snapshot, corpus, validated(ExplanationRequest, pair))
     verbs = snapshot.corpus(corpus).profile.measures.basic_verbs if _is_large(snapshot, corpus) else ()
     for verb, view in product(verbs, ("lvc_frames", "pattern_counts")):
         check_time()

@@ -38,7 +38,7 @@ def hit_frequencies(snapshot: Snapshot, corpus: str, request: HitFrequenciesRequ
         counted = [pl.DataFrame(schema={**dict.fromkeys(names, pl.String), "document": pl.Int64, "len": pl.UInt32})]
         for hits in search.hits():
             items = {name: items_at(search, hits, at, request.unit) for name, at in zip(names, places, strict=True)}
-            found = pl.DataFrame(items | {"document": subcorpus.text.document[hits.in_corpus].astype("int64")})
+            found = pl.DataFrame(items | {"document": hits.documents.astype("int64")})
             counted.append(found.group_by(found.columns).len())
         seen = (
             pl.concat(counted)

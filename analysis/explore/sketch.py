@@ -152,7 +152,7 @@ def sketch(snapshot: Snapshot, corpus: str, request: SketchRequest) -> Answer:
         table = Table(frequency, r1, c1, n, r1 + c1)
 
         scores = table.score(request.sort)
-        groups = [np.flatnonzero(slots == slot) for slot in np.unique(slots)]
+        groups = [np.flatnonzero(slots == slot) for slot in distinct(slots)[0]]
         groups.sort(key=lambda group: (-r1[group[0]], edges.slots[slots[group[0]]]))
         rows = np.concatenate([np.empty(0, np.int64), *(group[request.page(scores[group])] for group in groups)])
         is_cut, rows = len(rows) > BATCH_ITEMS, rows[:BATCH_ITEMS]

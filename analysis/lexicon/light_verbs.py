@@ -14,7 +14,7 @@ from lightverb.analysis.measures.frames import Frame
 from lightverb.analysis.measures.inventory import Governor
 from lightverb.analysis.measures.typed_pairs import understood_nouns
 from lightverb.analysis.measures.verdicts import VERDICT_SCHEMA, Verdicts, open_verdicts
-from lightverb.analysis.pairs import words_in
+from lightverb.analysis.pairs import rows_among, words_in
 from lightverb.warehouse.snapshot import Snapshot
 
 # What a verb's use with similar nouns in the corpus counts for, and its use with any noun, against their listing it.
@@ -90,7 +90,7 @@ def expected_shares(verdicts: Verdicts, analogy: Analogy) -> dict[Governor, floa
 def _frames_of(verdicts: Verdicts, nouns: np.ndarray) -> dict[int, dict[Governor, Frame]]:
     """The frames that each noun is seen in, by its row."""
     frames, found = verdicts.frames, {}
-    rows = np.flatnonzero(np.isin(frames.keys.astype(np.uint32), nouns[nouns >= 0], kind="table"))
+    rows = rows_among(frames.keys, None, nouns[nouns >= 0].tolist())
     rows = rows[frames.columns["frequency"][rows] > 0]
     verbs, own = words_in(frames.keys[rows])
     for row, verb, noun in zip(rows.tolist(), verdicts.pairs.verbs.values.gather(verbs), own.tolist(), strict=True):

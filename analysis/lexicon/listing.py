@@ -1,5 +1,6 @@
 """Which frames the lexicon lists, in what order, and the columns of each."""
 
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -52,9 +53,12 @@ class Entries:
 
     def ranked(self, basic_only: bool, predicative: bool) -> tuple[pl.DataFrame, dict[str, Any]]:
         """All that are listed, with few columns, and the settings that chose them. Its pages share one ranking."""
-        chosen_by = self._request.model_dump_json(include=Listing.model_fields.keys() - {"limit"})
-        key = self._corpus, chosen_by, basic_only, predicative
-        entries, settings = self._snapshot.recent("rankings", _KEPT, key, lambda: self._ranked(basic_only, predicative))
+        if self._request.min_frequency < MIN_FREQUENCY:
+            # Nearly all frames are that rare, and they are too many to keep.
+            return self._ranked(basic_only, predicative)
+        key = self._request.model_dump_json(include=Listing.model_fields.keys() - {"limit"}), basic_only, predicative
+        rank = partial(self._ranked, basic_only, predicative)
+        entries, settings = self._snapshot.recent(f"rankings of {self._corpus}", _KEPT, key, rank)
         return entries.clone(), dict(settings)
 
     def _ranked(self, basic_only: bool, predicative: bool) -> tuple[pl.DataFrame, dict[str, Any]]:

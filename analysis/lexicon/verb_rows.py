@@ -14,4 +14,4 @@ def rows_of_verbs(snapshot: Snapshot, corpus: str, view: str, verbs: Collection[
     def load() -> pl.DataFrame:
         return rows_where(snapshot, corpus, view, pl.col("verb").is_in(list(verbs))).rechunk()
 
-    return snapshot.recent("rows of verbs", _KEPT, (corpus, view, frozenset(verbs)), load).clone()
+    return snapshot.recent(f"rows of verbs in {corpus}", _KEPT, (view, frozenset(verbs)), load).clone()

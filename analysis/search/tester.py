@@ -1,7 +1,10 @@
 """Applies a query's conditions to the tokens of one part. A test looks at each distinct value once at most."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import reduce
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 import polars as pl
@@ -36,8 +39,8 @@ class Patterns:
             self._begun.add(test)
             self._match_in_corpus(test, part)
         if (test, part.number) not in self._matched:
-            later = (other for other in self._parts if other.number > part.number)
-            self._match(test, [part, *(other for other in later if (test, other.number) not in self._matched)])
+            later = self._parts[bisect_right(self._parts, part.number, key=attrgetter("number")) :]
+            self._match(test, chain([part], (other for other in later if (test, other.number) not in self._matched)))
         return self._matched[test, part.number]
 
     def _match_in_corpus(self, test: Test, part: TextPart) -> None:
@@ -57,18 +60,18 @@ class Patterns:
             for own in self._parts:
                 self._matched[test, own.number] = flags.take(items.numbers[own.number][:-1]).nonzero()[0]
 
-    def _match(self, test: Test, parts: list[TextPart]) -> None:
+    def _match(self, test: Test, parts: Iterable[TextPart]) -> None:
         """In the first of `parts`, and in as many more as make a batch."""
-        candidates, texts, size = [], [], 0
+        candidates, texts, size = {}, [], 0
         for part in parts:
             column = part.column(test.column)
-            candidates.append(column.candidates(test))
-            texts.append(column.values.take(arrow_array(candidates[-1])))
+            candidates[part.number] = column.candidates(test)
+            texts.append(column.values.take(arrow_array(candidates[part.number])))
             if (size := size + len(texts[-1])) > _BATCH_VALUES:
                 break
         flags, start = _passing(test, pa.concat_arrays(texts)), 0
-        for part, codes in zip(parts, candidates, strict=False):
-            self._matched[test, part.number] = codes.compress(flags[start : (start := start + len(codes))])
+        for number, codes in candidates.items():
+            self._matched[test, number] = codes.compress(flags[start : (start := start + len(codes))])
 
 
 def _passing(test: Test, values: pa.Array) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
+from lightverb.analysis.arrays import distinct
 from lightverb.analysis.cql.query_tree import Test
 from lightverb.analysis.index.instances import Instances, instances_of
 from lightverb.analysis.index.memory import kept
@@ -55,7 +56,7 @@ def variant_search(instances: Search, variant: Variant) -> Search:
     described, verbs = instances.described | {"variant": variant}, pairs["full_verb"].unique().to_list()
 
     def lvcs(hits: Hits) -> Hits:
-        return hits.take(np.unique(matched_pairs(instances, hits, pairs)["hit"].to_numpy()))
+        return hits.take(distinct(matched_pairs(instances, hits, pairs)["hit"].to_numpy())[0])
 
     def full_verbs(hits: Hits) -> Hits:
         hits = hits.take(verbs_at(text, hits.part, hits.start).is_in(verbs).arg_true().to_numpy())
