@@ -120,9 +120,9 @@ def _about_gold(row: dict) -> str:
     marked_by, lvcs, instances, measured = (row[name] for name in ("marked_by", "lvcs", "instances", "counted"))
     note = f"Of {lvcs:,} {_GOLD[marked_by]} with one verb and one noun, "
     note += f"{instances:,} ({instances / lvcs:.0%}) became instances"
-    note += (
-        "." if measured == instances else f", {measured:,} ({measured / lvcs:.0%}) in the relations that are counted."
-    )
+    if measured != instances:
+        note += f", {measured:,} ({measured / lvcs:.0%}) in the relations that are counted"
+    note += "."
     if measured < _USUAL_GOLD_SHARE * lvcs:
         note += " The profile may not fit this corpus's conventions: the view gold_instances shows what was missed."
     return note

@@ -15,11 +15,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lightverb.analysis.arrays import Coded, as_table, coded, distinct, packed, run_starts, sorted_union
-from lightverb.warehouse.query.statements import ROW_GROUP
 
 _PATTERN = ("verb", "noun", "relation", "marker", "voice", "determiner", "number")
 # The codes of all instances are held, and so many are sorted at a time.
 _HELD_BYTES, _AT_ONCE = 24, 2**19
+# A request for one pair reads one row group.
+_ROW_GROUP = 2**16
 
 Columns = dict[str, Coded | np.ndarray]
 
@@ -121,6 +122,6 @@ def _grouped(columns: Sequence[Coded]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _row_groups(columns: Columns) -> Iterator[pa.Table]:
-    for start in range(0, len(columns["frequency"]), ROW_GROUP):  # pyright: ignore[reportArgumentType]
-        rows = slice(start, start + ROW_GROUP)
+    for start in range(0, len(columns["frequency"]), _ROW_GROUP):  # pyright: ignore[reportArgumentType]
+        rows = slice(start, start + _ROW_GROUP)
         yield as_table(**{name: own.at(rows) if isinstance(own, Coded) else own[rows] for name, own in columns.items()})

@@ -11,6 +11,7 @@ from lightverb.ingest.judgements.rulings import counted
 from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import JUDGEMENTS_VIEW, LIST_DETECTOR, Corpus, Detector, Source
+from lightverb.warehouse.plurals import counted
 from lightverb.warehouse.snapshot import Snapshot
 
 _DUPLICATES = {
@@ -33,12 +34,9 @@ class Fact(NamedTuple):
 def facts_of(snapshot: Snapshot, name: str) -> list[Fact]:
     corpus = snapshot.corpus(name)
     size = snapshot.table(name, "corpora").to_pylist()[0]
-    held = (
-        "{tokens:,} tokens in {sentences:,} sentences and {documents:,} documents"
-        if corpus.has_tokens
-        else "counts made elsewhere"
-    )
-    facts = [Fact("corpus", f"The corpus {name} (language {corpus.language}) holds {held.format_map(size)}.", name)]
+    tokens, sentences, documents = (counted(size[f"{unit}s"], unit) for unit in ("token", "sentence", "document"))
+    held = f"{tokens} in {sentences} and {documents}" if corpus.has_tokens else "counts made elsewhere"
+    facts = [Fact("corpus", f"The corpus {name} (language {corpus.language}) holds {held}.", name)]
     facts += [_source(own, source, snapshot) for own, source in corpus.sources.items()]
     if bad := snapshot.table(name, "source_files")["status"].to_pylist().count("bad"):
         facts.append(Fact("faulty files", f"Files set aside as faulty: {bad}."))

@@ -7,8 +7,6 @@ from pathlib import Path
 from lightverb.sql.definitions import Definition
 
 EMPTY_SCHEMA = "no_rows"
-# Small, so that a request for one pair of a sorted view reads little.
-ROW_GROUP = 2**14
 
 
 def create(definition: Definition, paths: Sequence[Path] | None, is_listed: bool = False) -> str:
@@ -47,9 +45,7 @@ def create_with_tables(definition: Definition, paths: Sequence[Path] | None, tab
 
 def copy_to_parquet(view: str, path: Path) -> str:
     """It is planned once, where a relation's `write_parquet` is planned thrice."""
-    return (
-        f"COPY {_quoted(view)} TO {_literal(str(path))} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {ROW_GROUP})"
-    )
+    return f"COPY {_quoted(view)} TO {_literal(str(path))} (FORMAT parquet, COMPRESSION zstd)"
 
 
 def use_new_catalog(name: str) -> str:

@@ -115,7 +115,7 @@ def test_a_part_with_no_instance(tmp_path, sentence):
 @pytest.mark.parametrize("language", ["en", "fa"])
 def test_the_counts_of_several_parts(tmp_path, language, monkeypatch):
     monkeypatch.setattr(pair_counts, "_AT_ONCE", 200)
-    monkeypatch.setattr(pair_counts, "ROW_GROUP", 70)
+    monkeypatch.setattr(pair_counts, "_ROW_GROUP", 70)
     rng = random.Random(language)
     texts = [f"# newdoc\n{conllu(*(random_sentence(rng) for _ in range(150)))}" for _ in range(9)]
     monkeypatch.setattr("lightverb.ingest.parts.intake.TASK_BYTES", 3 * len(texts[0]))

@@ -67,7 +67,7 @@ def test_pin_roll_back_and_collect(history):
         warehouse.snapshot().manifest.release,
         source.sha256,
         "min_count 5",
-        "1 documents",
+        "1 document.",
     ):
         assert fact in paragraph
 
