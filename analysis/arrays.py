@@ -58,6 +58,12 @@ class Coded:
     def at(self, rows: Rows) -> "Coded":
         return Coded(self.codes[rows], self.values)
 
+    def without_unused(self) -> "Coded":
+        is_used = np.zeros(len(self.values), bool)
+        is_used[self.codes] = is_used[-1] = True
+        codes = (np.cumsum(is_used, dtype=np.int32) - 1).take(self.codes)
+        return Coded(codes, self.values.take(arrow_array(is_used.nonzero()[0])))
+
 
 def coded(column: pa.Array | pa.ChunkedArray) -> Coded:
     if pa.types.is_boolean(column.type) and not column.null_count:
@@ -90,7 +96,8 @@ def as_table(**columns: Coded | np.ndarray) -> pa.Table:
     def as_arrow(column: Coded | np.ndarray) -> pa.Array:
         if isinstance(column, np.ndarray):
             return arrow_array(column)
-        return gathered(pl.Series("text", column.values).to_frame(), column.codes)["text"]
+        used = column.without_unused()
+        return gathered(pl.Series("text", used.values).to_frame(), used.codes)["text"]
 
     return pa.Table.from_arrays([as_arrow(column) for column in columns.values()], list(columns))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from lightverb.analysis.detector.model_file import parse_model, read_model
-from lightverb.ingest.judgements.rulings import counted
+from lightverb.ingest.judgements.rulings import tally
 from lightverb.warehouse.files.checksums import digest
 from lightverb.warehouse.files.integrity import checked_path
 from lightverb.warehouse.manifest import JUDGEMENTS_VIEW, LIST_DETECTOR, Corpus, Detector, Source
@@ -112,4 +112,4 @@ def _judgements(snapshot: Snapshot, name: str) -> Iterator[Fact]:
         rows = pl.DataFrame(snapshot.table(name, JUDGEMENTS_VIEW))
         lost = rows.filter(status="lost").height
         unplaced = f"; {lost:,} of the mentions were not found, and have no effect" if lost else ""
-        yield Fact("judged", f"Judged {counted(rows)}{unplaced}.")
+        yield Fact("judged", f"Judged {tally(rows)}{unplaced}.")

@@ -12,7 +12,7 @@ from lightverb.analysis.tables.loader import table_bytes
 from lightverb.ingest.judgements.lemmas import Lemmas
 from lightverb.ingest.judgements.overruling import overruled
 from lightverb.ingest.judgements.places import Text
-from lightverb.ingest.judgements.rulings import counted, of_mentions, of_pairs
+from lightverb.ingest.judgements.rulings import of_mentions, of_pairs, tally
 from lightverb.ingest.judgements.table import parse_judgements
 from lightverb.ingest.parts.files import read_frame, write_view
 from lightverb.ingest.parts.rows import SENTENCE
@@ -143,7 +143,7 @@ def _documents(part: Part, root: Path) -> pl.Series:
 
 
 def _remarks(judgements: pl.DataFrame, corpus: Corpus) -> list[str]:
-    remarks = [f"Judged {counted(judgements)}."]
+    remarks = [f"Judged {tally(judgements)}."]
     for status, remark in _REMARKS.items():
         if (rows := judgements.filter(status=status)).height:
             shown = rows.head(_LINES_SHOWN)["verb", "noun", "file", "line"].iter_rows()

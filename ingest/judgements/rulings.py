@@ -62,7 +62,7 @@ def of_mentions(
     return _agreeing(rulings, MENTION)
 
 
-def counted(judgements: pl.DataFrame) -> str:
+def tally(judgements: pl.DataFrame) -> str:
     pairs, mentions = (judgements.filter(scope=scope)["accepted"] for scope in ("pair", "mention"))
     return (
         f"pairs: {pairs.sum():,} accepted, {(~pairs).sum():,} refused; "
