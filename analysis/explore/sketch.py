@@ -136,8 +136,8 @@ def sketch(snapshot: Snapshot, corpus: str, request: SketchRequest) -> Answer:
         edges = _Edges(search)
         if not edges.slots:
             raise NotFound(f"{corpus!r} has no dependency parse, so it has no word sketch. Ask for collocates.")
-        for wrong in (name for name in request.relation if name not in edges.slots):
-            raise NotFound(f"{corpus!r} has no relation {wrong!r}. {choices(wrong, edges.slots)}")
+        if unknown := [name for name in request.relation if name not in edges.slots]:
+            raise NotFound(f"{corpus!r} has no relation {unknown[0]!r}. {choices(unknown[0], edges.slots)}")
         found, _, counts = zip(*by_document(subcorpus.text, edges.occurrences), strict=True)
         keys, frequency = summed(found, counts)
         documents = distinct(np.concatenate(found))[1]
