@@ -10,7 +10,7 @@ from lightverb.analysis.answer import BATCH_ITEMS, Answer, QuickRequest
 from lightverb.warehouse.errors import Damaged
 from lightverb.warehouse.runs import read_runs
 from lightverb.warehouse.snapshot import Snapshot
-from lightverb.warehouse.store import REPAIR, Warehouse
+from lightverb.warehouse.store import Warehouse
 
 _SNAPSHOTS = pa.schema(
     {
@@ -36,7 +36,7 @@ def corpora(snapshot: Snapshot, _request: QuickRequest) -> Answer:
         return snapshot.table(name, "corpora").append_column("spaces", spaces)
 
     tables, notes = [], []
-    for name in sorted([*snapshot.corpora, *snapshot.manifest.unreadable]):
+    for name in snapshot.corpus_names:
         try:
             tables.append(snapshot.once(("listing", name), partial(load, name)))
         except Damaged as error:
@@ -57,8 +57,8 @@ def sources(snapshot: Snapshot, corpus: str, _request: QuickRequest) -> Answer:
         }
         for name, source in snapshot.corpus(corpus).sources.items()
     ]
-    # A token limited to some corpora is for guests, who need not know the server's folders.
-    shown = ["source", "location", "sha256", "options"] if snapshot.allowed is None else ["source", "sha256"]
+    # A guest need not know the server's folders.
+    shown = ["source", "sha256"] if snapshot.is_for_guest else ["source", "location", "sha256", "options"]
     return Answer(snapshot.id, pa.Table.from_pylist(rows).select(shown), {"corpus": corpus})
 
 
@@ -74,9 +74,8 @@ def runs(snapshot: Snapshot, request: RunsRequest) -> Answer:
 
 def snapshots(snapshot: Snapshot, _request: QuickRequest) -> Answer:
     """One row per snapshot, newest first."""
-    state = Warehouse(snapshot.root).state()
-    # A pin names a whole snapshot, and may tell a guest of work on corpora that are not theirs.
-    pins = state.pins if snapshot.allowed is None else {}
+    warehouse = Warehouse(snapshot.root)
+    state = warehouse.state()
     published = {entry.snapshot: entry.at for entry in reversed(state.history)}
     rows = [
         {
@@ -84,10 +83,8 @@ def snapshots(snapshot: Snapshot, _request: QuickRequest) -> Answer:
             "published": published[name],
             "superseded": at,
             "current": at is None,
-            "pins": sorted(pin for pin, pinned in pins.items() if pinned == name),
+            "pins": state.pins_of(name, snapshot.is_for_guest),
         }
         for name, at in reversed(state.superseded.items())
     ]
-    unlisted = Warehouse(snapshot.root).unlisted()
-    notes = [f"state.json does not list these snapshots, which are kept: {', '.join(unlisted)}. {REPAIR}"]
-    return Answer(snapshot.id, pa.Table.from_pylist(rows, _SNAPSHOTS), notes=notes if unlisted else [])
+    return Answer(snapshot.id, pa.Table.from_pylist(rows, _SNAPSHOTS), notes=warehouse.notes())

@@ -15,13 +15,6 @@ from lightverb.api.operations import Operation
 from lightverb.api.rendering import MEDIA_TYPES, from_arrow
 from lightverb.warehouse import errors
 
-_ERRORS = {
-    error.status: error
-    for error in (
-        *(errors.Unauthorised, errors.Forbidden, errors.NotFound, errors.TooLarge),
-        *(errors.TooSlow, errors.Busy, errors.Unavailable),
-    )
-}
 _PROBLEM_FIELDS = ("type", "title", "status", "detail")
 # To connect, and to wait for the next bytes.
 _TIMEOUT_SECONDS = 10, 600
@@ -58,7 +51,7 @@ class OverHttp:
             )
         problem = response.json()
         details = {name: value for name, value in problem.items() if name not in _PROBLEM_FIELDS}
-        raise _ERRORS.get(response.status_code, errors.LightverbError)(problem["detail"], details)
+        raise errors.error_with(response.status_code)(problem["detail"], details)
 
     def __str__(self) -> str:
         return self._address

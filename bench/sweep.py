@@ -52,7 +52,7 @@ class Question(NamedTuple):
 
 class Timing(NamedTuple):
     first_ms: float
-    later_ms: float
+    later_ms: float | None
     name: str
     interface: str
     band: str
@@ -111,11 +111,12 @@ def questions(client: lightverb.Client, corpus: str, names: list[str], bands: li
 def timed(question: Question, interface: str, ask: Callable[[], str], clock: Callable[[], float]) -> Timing:
     """`ask` gives the reason for a refusal, or nothing."""
     times, refusal = [], ""
-    while not refusal and len(times) <= (0 if interface == "command" else 1 if sum(times) > 1000 else LATER_TIMES):
+    while not (refusal or _is_enough(times, interface)):
         started = clock()
         refusal = ask()
         times.append(1000 * (clock() - started))
-    return Timing(times[0], statistics.median(times[1:] or times), question.name, interface, question.band, refusal)
+    later = statistics.median(times[1:]) if times[1:] else None
+    return Timing(times[0], later, question.name, interface, question.band, refusal)
 
 
 def in_python(asked_of: object, question: Question) -> str:
@@ -194,7 +195,15 @@ def sweep(warehouse: Path, corpus: str, options: argparse.Namespace, scratch: Pa
 def report(timings: list[Timing]) -> None:
     print(f"{'first ms':>9} {'later ms':>9}  {'what':20} {'through':8} pair")
     for first, later, name, interface, band, refusal in sorted(timings, key=lambda t: (bool(t.refusal), -t.first_ms)):
-        print(f"{first:9,.1f} {later:9,.1f}  {name:20} {interface:8} {band:9}{refusal and f'refused: {refusal[:90]}'}")
+        times = f"{first:9,.1f} {'' if later is None else f'{later:,.1f}':>9}"
+        print(f"{times}  {name:20} {interface:8} {band:9}{refusal and f'refused: {refusal[:90]}'}")
+
+
+def _is_enough(times: list[float], interface: str) -> bool:
+    """What is slow is asked less often, so that the whole sweep takes a few minutes."""
+    if interface == "command" or sum(times) > 5000:
+        return bool(times)
+    return len(times) > (1 if sum(times) > 1000 else LATER_TIMES)
 
 
 def _table(header: str, rows: list[Any]) -> str:

@@ -58,7 +58,7 @@ def _answer(service: Service, operation: Operation, corpus: str | None = None) -
 def _ready(warehouse: Warehouse) -> dict[str, str]:
     try:
         snapshot = warehouse.snapshot()
-        for corpus in map(snapshot.corpus, [*snapshot.manifest.unreadable, *snapshot.corpora]):
+        for corpus in map(snapshot.corpus, snapshot.corpus_names):
             for file in corpus.served_files():
                 check_present(snapshot.root, file)
     except Unavailable as error:

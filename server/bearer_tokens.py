@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from lightverb.warehouse.drafts import write_file
 from lightverb.warehouse.errors import LightverbError, NotFound, Unavailable
 from lightverb.warehouse.manifest import NAME_PATTERN
 from lightverb.warehouse.validation import choices
@@ -27,18 +28,15 @@ class Token(BaseModel):
 
 def create_token(root: Path, name: str, corpora: Sequence[str] | None) -> str:
     """Gives the secret, which is kept only as a hash. It is 256 random bits, so a slow hash would add nothing."""
-    for wrong in (text for text in (name, *(corpora or ())) if not re.fullmatch(NAME_PATTERN, text)):
-        raise LightverbError(f"{wrong!r} is not a name. Use letters, digits, '_', '.' and '-'.")
+    if wrong := [text for text in (name, *(corpora or ())) if not re.fullmatch(NAME_PATTERN, text)]:
+        raise LightverbError(f"{wrong[0]!r} is not a name. Use letters, digits, '_', '.' and '-'.")
     path = root / _FOLDER / f"{name}.json"
     if path.exists():
         raise LightverbError(f"There is a token {name!r} already. Revoke it first, or choose another name.")
     secret = f"lv_{secrets.token_urlsafe(32)}"
     created = datetime.now(UTC).isoformat(timespec="seconds")
     token = Token(name=name, sha256=_hashed(secret), corpora=tuple(corpora) if corpora else None, created=created)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".draft")
-    draft.write_text(token.model_dump_json(indent=1), "utf-8")
-    draft.replace(path)
+    write_file(path, token.model_dump_json(indent=1).encode(), force=False)
     return secret
 
 

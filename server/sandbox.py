@@ -16,7 +16,7 @@ import psutil
 
 from lightverb.api.rendering import Format
 from lightverb.api.sql import SqlRequest
-from lightverb.warehouse.errors import Busy, LightverbError, TooLarge, TooSlow, Unavailable
+from lightverb.warehouse.errors import Busy, LightverbError, TooLarge, TooSlow, Unavailable, error_with
 from lightverb.warehouse.query.execution import checked_stamps
 from lightverb.warehouse.settings import ServerSettings
 from lightverb.warehouse.snapshot import Snapshot
@@ -24,7 +24,6 @@ from lightverb.warehouse.snapshot import Snapshot
 _WATCH_SECONDS = 0.02
 _START_SECONDS = 20
 _READ_BYTES = 2**18
-_REFUSALS = {error.status: error for error in (LightverbError, TooLarge, Unavailable)}
 # A process with threads is not safe to fork.
 _NO_THREADS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "JE_ARROW_MALLOC_CONF": "background_thread:false"}
 
@@ -149,7 +148,7 @@ def _supervise(line: socket.socket, order: dict[str, Any], memory_limit_mb: int)
     if verdict is None:
         raise LightverbError("The query crashed the SQL engine. Write it another way.")
     if "status" in verdict:
-        raise _REFUSALS[verdict["status"]](verdict["message"])
+        raise error_with(verdict["status"])(verdict["message"])
     return body
 
 

@@ -89,3 +89,9 @@ class StillCopying(LightverbError):
 class Busy(LightverbError):
     status = 429
     title = "Busy"
+
+
+def error_with(status: int) -> type[LightverbError]:
+    """The kind of error that another process has reported by its status."""
+    kinds = (Unauthorised, Forbidden, NotFound, TooLarge, TooSlow, Busy, Unavailable)
+    return next((kind for kind in kinds if kind.status == status), LightverbError)

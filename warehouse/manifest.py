@@ -222,6 +222,10 @@ class State(_Frozen):
         """Each snapshot, in the order of first publishing, with when it last ceased to be the current one."""
         return {entry.snapshot: entry.superseded for entry in self.history}
 
+    def pins_of(self, snapshot: str, is_for_guest: bool) -> list[str]:
+        """A pin names a whole snapshot, and may tell a guest of work on corpora that are not theirs."""
+        return [] if is_for_guest else sorted(pin for pin, pinned in self.pins.items() if pinned == snapshot)
+
     def with_current(self, snapshot: str, at: str) -> "State":
         ended = [last.model_copy(update={"superseded": at}) for last in self.history[-1:]]
         return self.model_copy(update={"history": (*self.history[:-1], *ended, HistoryEntry(snapshot=snapshot, at=at))})

@@ -55,6 +55,13 @@ def _checked_cron(expression: str) -> str:
 
 
 Cron = Annotated[str, AfterValidator(_checked_cron)]
+_Schedule = Annotated[Cron | None, Field(description="When the scheduler syncs, as a cron expression.")]
+_Language = Annotated[
+    Name | None, Field(description="The language's code, such as hu. A new corpus is English without it.")
+]
+_Repeats = Annotated[
+    Duplicates | None, Field(description="What becomes of repeated documents and sentences. A new corpus keeps them.")
+]
 
 
 class _Section(BaseModel):
@@ -94,17 +101,13 @@ class SourceSettings(ReadOptions):
 class CorpusSettings(_Section):
     """What is left out stays as the corpus has it."""
 
-    language: Name | None = Field(
-        default=None, description="The language's code, such as hu. A new corpus is English without it."
-    )
-    duplicates: Duplicates | None = Field(
-        default=None, description="What becomes of repeated documents and sentences. A new corpus keeps them."
-    )
+    language: _Language = None
+    duplicates: _Repeats = None
     skip_bad: bool | None = Field(default=None, description="Set a faulty file aside and go on.")
     allow_shrink: bool | None = Field(
         default=None, description="Go on though files with over a fifth of a corpus have vanished."
     )
-    schedule: Cron | None = Field(default=None, description="When the scheduler syncs, as a cron expression.")
+    schedule: _Schedule = None
     sources: tuple[SourceSettings, ...] = Field(
         default=(), description="Paths, or tables with a path and reading options."
     )
@@ -134,17 +137,13 @@ class CorpusSettings(_Section):
 class DropFolderSettings(SourceSettings):
     """Each folder in `path` is a corpus, read with these options."""
 
-    language: Name | None = Field(
-        default=None, description="The language's code, such as hu. A new corpus is English without it."
-    )
-    duplicates: Duplicates | None = Field(
-        default=None, description="What becomes of repeated documents and sentences. A new corpus keeps them."
-    )
+    language: _Language = None
+    duplicates: _Repeats = None
     skip_bad: bool = Field(default=False, description="Set a faulty file aside and go on.")
     allow_shrink: bool = Field(
         default=False, description="Go on though files with over a fifth of a corpus have vanished."
     )
-    schedule: Cron | None = Field(default=None, description="When the scheduler syncs, as a cron expression.")
+    schedule: _Schedule = None
 
 
 class ServerSettings(_Section):
@@ -166,7 +165,7 @@ class ServerSettings(_Section):
 
 class Settings(_Section):
     profiles: Path | None = Field(default=None, description="A folder of your own language profiles.")
-    schedule: Cron | None = Field(default=None, description="When the scheduler syncs, as a cron expression.")
+    schedule: _Schedule = None
     collect_schedule: Cron | None = Field(
         default=None, description="When old snapshots are deleted. Without it they stay."
     )

@@ -48,6 +48,16 @@ class Snapshot:
         return Definitions(self.manifest.sql)
 
     @property
+    def corpus_names(self) -> list[str]:
+        """With those whose record is damaged."""
+        return sorted([*self.corpora, *self.manifest.unreadable])
+
+    @property
+    def is_for_guest(self) -> bool:
+        """Whether it is seen through a token that is limited to some corpora."""
+        return self.allowed is not None
+
+    @property
     def has_loaded(self) -> bool:
         return bool(self._loaded)
 

@@ -7,7 +7,6 @@ import threading
 from functools import lru_cache
 from pathlib import Path
 
-import platformdirs
 import pyarrow as pa
 
 from lightverb.sql.definitions import shipped
@@ -25,7 +24,10 @@ _OPEN_SNAPSHOTS = 4
 
 def find_warehouse(given: Path | None) -> Path:
     """`given`, else LIGHTVERB_WAREHOUSE, else the user's data folder."""
-    folder = given or os.environ.get("LIGHTVERB_WAREHOUSE") or platformdirs.user_data_dir("lightverb")
+    if not (folder := given or os.environ.get("LIGHTVERB_WAREHOUSE")):
+        import platformdirs
+
+        folder = platformdirs.user_data_dir("lightverb")
     return Path(folder).expanduser().resolve()
 
 
@@ -72,6 +74,11 @@ class Warehouse:
         published = self.layout.published()
         listed = self.stored_state().superseded
         return [name for name in published if name not in listed and self.layout.manifest(name).exists()]
+
+    def notes(self) -> list[str]:
+        """What a listing of its snapshots must warn of."""
+        unlisted = ", ".join(self.unlisted())
+        return [f"state.json does not list these snapshots, which are kept: {unlisted}. {REPAIR}"] if unlisted else []
 
     def snapshot(self, name: str | None = None) -> Snapshot:
         """The current snapshot, or the one with this id or pin. Before any ingest it is an empty one."""

@@ -82,8 +82,8 @@ def read_word2vec(path: Path, binary: bool, limit: int | None, progress: Progres
     if not words:
         raise BadFile(label, None, "has no word")
     matrix = np.frombuffer(values, "<f4").reshape(len(words), dimensions)
-    for row in np.flatnonzero(~np.isfinite(matrix.sum(axis=1, dtype=float)))[:1]:
-        raise BadFile(label, None, f"the vector of {words[row]!r} holds NaN or infinity; remove it")
+    if faulty := np.flatnonzero(~np.isfinite(matrix.sum(axis=1, dtype=float))).tolist():
+        raise BadFile(label, None, f"the vector of {words[faulty[0]]!r} holds NaN or infinity; remove it")
     return words, matrix
 
 

@@ -77,8 +77,8 @@ def read_ratings(path: Path) -> list[dict[str, str | float]]:
     is_men = all(_MEN_WORD.fullmatch(row[name] or "") for row in rows for name in ("word1", "word2"))
     items = []
     for index, row in enumerate(rows):
-        for name in (name for name in _COLUMNS if row[name] is None):
-            raise table.error(index, f"{name} is empty; fill it in or remove the row")
+        if empty := [name for name in _COLUMNS if row[name] is None]:
+            raise table.error(index, f"{empty[0]} is empty; fill it in or remove the row")
         if (pos := row.get("pos")) and pos.lower() not in _POS:
             raise table.error(index, f"{pos!r} is no part of speech; write N, V, A or a Universal tag")
         item = {"rating": row["rating"]}

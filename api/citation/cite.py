@@ -32,15 +32,13 @@ class CiteRequest(Request):
 
 def cite(snapshot: Snapshot, request: CiteRequest) -> Answer:
     """One row per fact. The settings `paragraph` and `bibtex` have them ready for a paper."""
-    names = dict.fromkeys(request.corpus or sorted([*snapshot.corpora, *snapshot.manifest.unreadable]))
+    names = dict.fromkeys(request.corpus or snapshot.corpus_names)
     if not names:
         raise NotFound("There is nothing to cite yet. Ingest a corpus first.")
     by_corpus = {name: facts_of(snapshot, name) for name in names}
     state = Warehouse(snapshot.root).state()
     day = next(entry.at for entry in state.history if entry.snapshot == snapshot.id)[:10]
-    # A pin names a whole snapshot, and may tell a guest of work on corpora that are not theirs.
-    is_guest = snapshot.allowed is not None
-    pins = [] if is_guest else sorted(pin for pin, pinned in state.pins.items() if pinned == snapshot.id)
+    pins = state.pins_of(snapshot.id, snapshot.is_for_guest)
     opening = _opening(snapshot, day, pins)
     facts = [(None, fact) for fact in opening]
     facts += [*((name, fact) for name, own in by_corpus.items() for fact in own), (None, _METHODS)]
@@ -50,7 +48,7 @@ def cite(snapshot: Snapshot, request: CiteRequest) -> Answer:
         "bibtex": _bibtex(snapshot, day, opening, by_corpus),
     }
     unpinned = f"This snapshot is not pinned. Keep it with `lightverb snapshots pin NAME --snapshot {snapshot.id}`."
-    return Answer(snapshot.id, rows, settings, notes=[] if pins or is_guest else [unpinned])
+    return Answer(snapshot.id, rows, settings, notes=[] if pins or snapshot.is_for_guest else [unpinned])
 
 
 def _opening(snapshot: Snapshot, day: str, pins: Sequence[str]) -> list[Fact]:

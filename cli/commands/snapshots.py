@@ -71,7 +71,8 @@ def verify(
         cure = "Restore these from a backup. `lightverb sync` makes the current snapshot's data files again."
         raise Unavailable("\n".join([cure, *faults]))
     say(f"Whole snapshots: {len(names)}.")
-    _warn_of(store.unlisted())
+    for note in store.notes():
+        say(note)
 
 
 @commands.command()
@@ -85,10 +86,12 @@ def collect(
     """Delete old snapshots that are not pinned, and the files that only they use."""
     from lightverb.warehouse.upkeep.collection import collect
 
-    gone = collect(existing_warehouse(warehouse), keep_days, dry_run, say_waiting)
+    store = existing_warehouse(warehouse)
+    gone = collect(store, keep_days, dry_run, say_waiting)
     verb = "Would delete" if dry_run else "Deleted"
     say(f"{verb} {len(gone.snapshots)} snapshots and {gone.files:,} files, {gone.bytes / 2**20:,.1f} MB.")
-    _warn_of(gone.unlisted)
+    for note in store.notes():
+        say(note)
 
 
 @commands.command()
@@ -103,10 +106,3 @@ def repair(warehouse: WarehouseOption = None) -> None:
         say(f"No longer listed, since their manifests are gone: {', '.join(done.missing)}.")
     if done.may_have_lost_pins:
         say("Release 0.1.0 kept pins in state.json alone. Pin again any that is missing, before the next collection.")
-
-
-def _warn_of(unlisted: list[str]) -> None:
-    from lightverb.warehouse.store import REPAIR
-
-    if unlisted:
-        say(f"state.json does not list these snapshots, which are kept: {', '.join(unlisted)}. {REPAIR}")
