@@ -68,7 +68,8 @@ def _checked(table: Table) -> pl.DataFrame:
     rows = rows.with_row_index().with_columns(pl.col(*_VALUES).str.to_lowercase().replace(_SHORT))
 
     def refuse(wrong: pl.Expr, cause: str) -> None:
-        for row in rows.filter(wrong).head(1).rows(named=True):
+        if (found := rows.filter(wrong)).height:
+            row = found.row(0, named=True)
             raise table.error(row["index"], cause.format_map(row))
 
     has_verb, has_noun = pl.col("verb").is_not_null(), pl.col("noun").is_not_null()

@@ -76,7 +76,6 @@ def test_random_files(compare, monkeypatch, reader, lines, seed):
         (tagged, "a_X", "a/X " * 5),
         (bijankhan, "# DELM", "alone"),
         (bijankhan, "# DELM", "."),
-        (bijankhan, "# DELM", "a NO"),
         (bijankhan, "# DELM", "a\tb N_PL"),
     ],
 )

@@ -238,6 +238,19 @@ def test_blocks_and_cuts_change_nothing(tmp_path, monkeypatch, seed):
     assert read_all(vertical, [piece], "word,tag,lemma", tagset="penn").rows() == whole.rows()
 
 
+def test_only_text_that_needs_a_change_is_copied_to_be_cut(tmp_path):
+    content = nouns("<doc> <s> a b </s> </doc>") * 20
+    for own, in_place in [
+        (content, True),
+        (content.replace("\n", "\r\n"), False),
+        (f"word\ttag\tlemma\n{content}", False),
+    ]:
+        piece = written(tmp_path, own)
+        cuts = cuts_of(vertical, piece, options_of("word,tag,lemma"), tmp_path, 100)
+        assert len(cuts) > 3 and {cut.location == piece.location for cut in cuts} == {in_place}
+        assert read_all(vertical, cuts, "word,tag,lemma", tagset="penn").texts() == ["a b"] * 20
+
+
 def test_a_file_without_documents_is_not_cut(tmp_path):
     piece = written(tmp_path, nouns("<s> a </s>") * 50)
     assert cuts_of(vertical, piece, options_of("word"), tmp_path, 10) == [piece]
