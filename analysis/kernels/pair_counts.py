@@ -19,6 +19,8 @@ from lightverb.analysis.arrays import Coded, as_table, coded, distinct, packed, 
 _PATTERN = ("verb", "noun", "relation", "marker", "voice", "determiner", "number")
 # The codes of all instances are held, and so many are sorted at a time.
 _HELD_BYTES, _AT_ONCE = 24, 2**19
+# Each run of verbs looks at all instances once.
+_MOST_RUNS = 32
 # A request for one pair reads one row group.
 _ROW_GROUP = 2**16
 
@@ -94,7 +96,8 @@ class CorpusInstances:
         """The instances of one run of verbs after another."""
         verbs = self._columns["verb"].codes
         before = np.cumsum(np.append(0, np.bincount(verbs)))
-        bounds = np.unique([*before.searchsorted(np.arange(0, len(verbs), _AT_ONCE), "right") - 1, len(before) - 1])
+        marks = np.arange(0, len(verbs), max(_AT_ONCE, len(verbs) // _MOST_RUNS))
+        bounds = np.unique([*before.searchsorted(marks, "right") - 1, len(before) - 1])
         for first, end in pairwise(bounds.tolist()):
             rows = np.flatnonzero((verbs >= first) & (verbs < end))
             yield {name: self._columns[name].at(rows) for name in names}
