@@ -8,7 +8,7 @@ from lightverb.analysis.detector.methods.encoder.detector import EncoderDetector
 from lightverb.analysis.detector.methods.encoder.head import multilingual
 from lightverb.analysis.detector.methods.encoder.word_vectors import require_encoder
 from lightverb.analysis.detector.methods.joint.detector import JointDetector
-from lightverb.analysis.detector.model import FORMAT, Model, untrained_model
+from lightverb.analysis.detector.model import Model, untrained_model
 from lightverb.analysis.detector.model_file import load_model, pack_model, parse_model, read_model, shipped_model
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.language.profile import language_code, load_profile
@@ -66,18 +66,8 @@ def _with_encoder(language: str) -> bytes:
     if shipped_model(language).is_file():
         model = load_model(shipped_model(language))
         assert isinstance(model.detector, JointDetector)
-        changed = {
-            "detector": EncoderDetector.shipped(model.detector),
-            "credit": f"{model.credit} The head: {multilingual().credit}",
-        }
-        return pack_model(model.model_copy(update=changed), preset=0)
-    profile = load_profile(language)
-    model = Model(
-        format=FORMAT,
-        language=language,
-        words=profile.words,
-        morphology=profile.morphology,
-        credit=multilingual().credit,
-        detector=EncoderDetector.shipped(None),
-    )
-    return pack_model(model, preset=0)
+        detector, credit = EncoderDetector.shipped(model.detector), f"{model.credit} The head: {multilingual().credit}"
+    else:
+        model = untrained_model(language, load_profile(language))
+        detector, credit = EncoderDetector.shipped(None), multilingual().credit
+    return pack_model(model.model_copy(update={"detector": detector, "credit": credit}), preset=0)

@@ -1,8 +1,8 @@
 """Counts with a request's own relations, pattern sets and basic verbs. The formulas are those of sql/measures."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 import pyarrow as pa
@@ -21,9 +21,8 @@ from lightverb.warehouse.snapshot import Snapshot
 if TYPE_CHECKING:
     import duckdb
 
-Made = TypeVar("Made")
-
-_KEPT = 8
+# Of all corpora, the pairs that were counted in a request's own way; and of each corpus, what is made from pairs.
+KEPT_COUNTINGS = 8
 _MEMORY_LIMIT = "2GB"
 
 
@@ -57,7 +56,7 @@ def counted_pairs(snapshot: Snapshot, corpus: str, counting: Counting) -> Pairs:
     def recount() -> Pairs:
         return stored.recounted(measures, select(snapshot, corpus, "recounted_pairs", arguments(measures)))
 
-    return remembered(snapshot, ("recounted", corpus, measures), recount)
+    return snapshot.recent("recounted", KEPT_COUNTINGS, (corpus, measures), recount)
 
 
 def arguments(measures: Measures) -> dict[str, list[str]]:
@@ -143,7 +142,3 @@ def _format_1_inputs(language: str) -> dict[str, pl.DataFrame]:
         "noun_facts": load_noun_facts(language),
         "lvc_weights": load_weights(language, FORMAT_1_WEIGHTS),
     }
-
-
-def remembered(snapshot: Snapshot, key: Hashable, make: Callable[[], Made]) -> Made:
-    return snapshot.recent("remembered", _KEPT, key, make)

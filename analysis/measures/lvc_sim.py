@@ -9,7 +9,7 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import Request
-from lightverb.analysis.measures.counting import remembered, rows_where
+from lightverb.analysis.measures.counting import KEPT_COUNTINGS, rows_where
 from lightverb.analysis.measures.noun_spaces import SpaceName, open_noun_space
 from lightverb.analysis.pairs import Pairs
 from lightverb.warehouse.snapshot import Snapshot
@@ -80,8 +80,10 @@ class Lenders:
 
 
 def open_lenders(snapshot: Snapshot, corpus: str, pairs: Pairs, space: SpaceName, borrowing: Borrowing) -> Lenders:
-    key = "lenders", corpus, pairs.profile.measures, space, borrowing.k, borrowing.threshold
-    return remembered(snapshot, key, lambda: Lenders(snapshot, corpus, pairs, space, borrowing))
+    key = pairs.profile.measures, space, borrowing.k, borrowing.threshold
+    return snapshot.recent(
+        f"lenders of {corpus}", KEPT_COUNTINGS, key, lambda: Lenders(snapshot, corpus, pairs, space, borrowing)
+    )
 
 
 def with_lvc_sim(

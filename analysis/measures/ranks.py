@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from lightverb.analysis.explore.ranking import MIN_FREQUENCY, documents_floor
-from lightverb.analysis.measures.counting import remembered
+from lightverb.analysis.measures.counting import KEPT_COUNTINGS
 from lightverb.analysis.measures.frames import FRAME_SCORES, open_frames
 from lightverb.analysis.pairs import Pairs
 from lightverb.warehouse.snapshot import Snapshot
@@ -48,7 +48,7 @@ def with_percentiles(snapshot: Snapshot, corpus: str, pairs: Pairs, scored: pa.T
         columns = {name: column_of(snapshot, corpus, pairs, rows, name) for name in RANKED}
         return {name: np.sort(column[~np.isnan(column)]) for name, column in columns.items()}
 
-    ordered = remembered(snapshot, ("percentiles", corpus, pairs.profile.measures), in_order)
+    ordered = snapshot.recent(f"percentiles of {corpus}", KEPT_COUNTINGS, (pairs.profile.measures,), in_order)
     for name, others in ordered.items():
         own = scored[name].to_numpy()
         places = np.searchsorted(others, own) + np.searchsorted(others, own, "right")

@@ -10,10 +10,10 @@ import polars as pl
 from lightverb.analysis.arrays import ranges
 from lightverb.analysis.detector.features.lists import RARE, WIDEST, common
 from lightverb.analysis.detector.features.sources import FeatureSources
-from lightverb.analysis.detector.learners.hashed import mixed, text_hashes
+from lightverb.analysis.detector.learners.hashed import text_hashes
 from lightverb.analysis.detector.methods.joint.known_pairs import Frames, PairIndex, pair_hashes
 from lightverb.analysis.detector.methods.joint.roles import Role, Roles
-from lightverb.analysis.detector.text.columns import NOWHERE, Column, Columns
+from lightverb.analysis.detector.text.columns import Column, Columns
 
 # A tagger may give any of these to the noun of a known pair, and to its verb.
 _OPEN_CLASSES = frozenset({"NOUN", "PROPN", "ADJ", "ADV", "VERB"})
@@ -39,7 +39,6 @@ class Candidates:
     # Whether the two words are an LVC of the inventory or of training, in any frame.
     is_known: np.ndarray
     roles: np.ndarray
-    paths: np.ndarray
     frames: Frames
     words: Sequence[str]
 
@@ -118,9 +117,10 @@ class Finder:
         numbered = Column(np.arange(len(words)), words)
         verb_hashes, noun_hashes = numbered.hashes_of_few(verb_words), numbered.hashes_of_few(noun_words)
         hashes = pair_hashes(verb_hashes, noun_hashes)
+        frames = self._index.frames(text, verbs, nouns, hashes)
+        is_known = self._is_known(hashes)
         return Candidates(
-            *(verbs, nouns, verb_words, noun_words, verb_hashes, noun_hashes, hashes, self._is_known(hashes)),
-            *(roles, _paths(text, verbs, nouns), self._index.frames(text, verbs, nouns, hashes), words),
+            verbs, nouns, verb_words, noun_words, verb_hashes, noun_hashes, hashes, is_known, roles, frames, words
         )
 
     def _is_known(self, hashes: np.ndarray) -> np.ndarray:
@@ -143,17 +143,3 @@ def is_compound(text: Columns, found: Candidates) -> np.ndarray:
     before = np.where(text.lemmas.among({"-"})[before], text.beside(before, -1), before)
     is_derived = text.pos.among({"NOUN"})[found.verbs] & (text.lemmas[found.verbs] != found.verb_hashes)
     return is_derived & (before == found.nouns)
-
-
-def _paths(text: Columns, verbs: np.ndarray, nouns: np.ndarray) -> np.ndarray:
-    """A hash of the relations that lead from the verb to the noun in one or two steps; farther pairs share one."""
-    above_verb, above_noun = text.heads[verbs], text.heads[nouns]
-    are_sisters = (above_verb == above_noun) & (above_verb != NOWHERE)
-    two_down, two_up = text.heads[above_noun] == verbs, text.heads[above_verb] == nouns
-    steps = (
-        (nouns, (above_noun == verbs) | two_down | are_sisters),
-        (above_noun, two_down),
-        (verbs, (above_verb == nouns) | two_up | are_sisters),
-        (above_verb, two_up),
-    )
-    return mixed("path", *(text.deprels[np.where(is_taken, tokens, NOWHERE)] for tokens, is_taken in steps))

@@ -163,7 +163,7 @@ def context_slots(found: Candidates, around: Surroundings, index: PairIndex, gro
         features += [mixed("case", case, pos[verbs]), mixed("case verb", case, verb)]
         features += [mixed("inflected", verb, around.is_inflected), mixed("pair voice", pair, around.verb_form)]
     if "syntax" in groups:
-        path, role = found.paths, found.roles
+        path, role = _paths(text, verbs, nouns), found.roles
         of_parse = [mixed("role", role, listing), mixed("role verb", role, verb), mixed("role shape", role, pos[verbs])]
         of_parse += [mixed("path", path), mixed("path verb", path, verb), mixed("path side", path, side, far)]
         of_parse += [mixed("noun is", text.deprels[nouns], role), mixed("verb is", text.deprels[verbs], role)]
@@ -174,3 +174,17 @@ def context_slots(found: Candidates, around: Surroundings, index: PairIndex, gro
         features += [only(parsed, feature) for feature in of_parse]
     slots = slots_of(features)
     return np.vstack([slots, around.link_slots * ~whole]) if "pos-pattern" in groups else slots
+
+
+def _paths(text: Columns, verbs: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+    """A hash of the relations that lead from the verb to the noun in one or two steps; farther pairs share one."""
+    above_verb, above_noun = text.heads[verbs], text.heads[nouns]
+    are_sisters = (above_verb == above_noun) & (above_verb != NOWHERE)
+    two_down, two_up = text.heads[above_noun] == verbs, text.heads[above_verb] == nouns
+    steps = (
+        (nouns, (above_noun == verbs) | two_down | are_sisters),
+        (above_noun, two_down),
+        (verbs, (above_verb == nouns) | two_up | are_sisters),
+        (above_verb, two_up),
+    )
+    return mixed("path", *(text.deprels[np.where(is_taken, tokens, NOWHERE)] for tokens, is_taken in steps))
