@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,6 +14,7 @@ from lightverb.warehouse.snapshot import Snapshot
 
 # From a tag as a word may carry it to the Universal one.
 WORD_TAGS = {**{tag: tag for tag in UNIVERSAL_TAGS}, **BNC_CLASSES}
+WORD_HELP = "kiss_NOUN, kiss_SUBST, or kiss for its most frequent part of speech."
 _NEAR_SPELLINGS = 5
 _FEW_WORDS = 8
 _NUMBER = "<num>"
@@ -34,19 +35,21 @@ class SortedStrings:
         """Where each of `wanted` starts and ends."""
         if len(wanted) <= _FEW_WORDS:
             return [self._span(word.encode()) for word in wanted]
-        start, end = self._searched(wanted)
-        return list(zip(start.tolist(), end.tolist(), strict=True))
+        asked = pl.Series(wanted, dtype=pl.String)
+        return list(zip(self._searched(asked, "left").tolist(), self._searched(asked, "right").tolist(), strict=True))
 
     def rows(self, wanted: Sequence[str]) -> np.ndarray:
         """The row of each of `wanted`, or -1."""
         if len(wanted) <= _FEW_WORDS:
             return np.array([start if end > start else -1 for start, end in self.spans(wanted)], np.int64)
-        start, end = self._searched(wanted)
-        return np.where(end > start, start, -1)
-
-    def _searched(self, wanted: Sequence[str]) -> list[np.ndarray]:
+        if not self._rows:
+            return np.full(len(wanted), -1)
         asked = pl.Series(wanted, dtype=pl.String)
-        return [self.values.search_sorted(asked, side).to_numpy().astype(np.int64) for side in ("left", "right")]
+        start = self._searched(asked, "left").clip(max=self._rows[-1])
+        return np.where(self.values.gather(start).eq_missing(asked).to_numpy(), start, -1)
+
+    def _searched(self, asked: pl.Series, side: Literal["left", "right"]) -> np.ndarray:
+        return self.values.search_sorted(asked, side).to_numpy().astype(np.int64)
 
     def _span(self, word: bytes) -> tuple[int, int]:
         start = end = bisect_left(self._rows, word, key=self._at)

@@ -21,7 +21,7 @@ from lightverb.analysis.search.hits import Hits, Search
 from lightverb.analysis.search.links import lines_column
 from lightverb.analysis.search.request import word_search, word_test
 from lightverb.analysis.search.windows import sentence_tokens
-from lightverb.analysis.vectors.word_vectors import WORD_HELP
+from lightverb.analysis.words import WORD_HELP
 from lightverb.warehouse.deadline import time_limit
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.files.parquet import arrow_array, numpy_array

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import polars as pl
-from rapidfuzz.distance import Prefix
 
 from lightverb.analysis.measures.counting import select
 from lightverb.warehouse.costs import count_as_costly
@@ -40,6 +39,8 @@ class Forms:
     @cached_property
     def _rewrites(self) -> dict[str, Counter[str]]:
         """The endings of forms and of their lemmas, each from the last letter that the two share."""
+        from rapidfuzz.distance import Prefix
+
         rewrites: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for form, (lemma, _) in self.lemmas.items():
             if form != lemma and (shared := Prefix.similarity(form, lemma)):

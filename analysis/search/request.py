@@ -23,8 +23,7 @@ from lightverb.analysis.search.tester import occurs, testers
 from lightverb.analysis.search.usage import SURROUNDINGS, WIDEST_GAP, with_usage
 from lightverb.analysis.search.variants import LVC_RELATIONS, Variant, lists_word, variant_search
 from lightverb.analysis.search.windows import COLLOCATE_HELP, collocate_search
-from lightverb.analysis.vectors.word_vectors import WORD_HELP
-from lightverb.analysis.words import Word, corpus_words, near_spellings, split_word, suggesting
+from lightverb.analysis.words import WORD_HELP, Word, corpus_words, near_spellings, split_word, suggesting
 from lightverb.warehouse.errors import LightverbError, NotFound
 from lightverb.warehouse.language.folding import fold_all
 from lightverb.warehouse.language.inventory import CATEGORIES, LVC_CATEGORIES, Category

@@ -14,7 +14,8 @@ from lightverb.analysis.rank_correlation import rank_correlation
 from lightverb.analysis.tables.header import LINES_SEARCHED
 from lightverb.analysis.tables.loader import Table, parse_table, table_bytes
 from lightverb.analysis.vectors.space import open_space
-from lightverb.analysis.vectors.word_vectors import WORD_HELP, SpaceRequest
+from lightverb.analysis.vectors.word_vectors import SpaceRequest
+from lightverb.analysis.words import WORD_HELP
 from lightverb.warehouse.errors import BadFile, NoHeader
 from lightverb.warehouse.language.word_classes import UNIVERSAL_TAGS
 from lightverb.warehouse.snapshot import Snapshot

@@ -8,11 +8,11 @@ from pydantic import Field
 
 from lightverb.analysis.answer import Answer, QuickRequest, Request, Wording
 from lightverb.analysis.vectors.space import open_space
+from lightverb.analysis.words import WORD_HELP
 from lightverb.warehouse.errors import NotFound, TooLarge
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.spaces import DEFAULT_SPACE
 
-WORD_HELP = "kiss_NOUN, kiss_SUBST, or kiss for its most frequent part of speech."
 _MAX_CELLS = 500_000
 
 
