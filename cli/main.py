@@ -54,6 +54,6 @@ def _run(called: str | None) -> None:
 
 def _end(status: str | int | None) -> None:
     """Python would take a tenth of a command's time to free its objects one by one."""
-    if isinstance(status, int):
+    if isinstance(status, int) and sys.stdout:
         sys.stdout.flush()
         os._exit(status)
