@@ -78,9 +78,23 @@ def _parquet(piece: Piece, _options: ReadOptions) -> Iterator[Row]:
         source = io.BytesIO(stream.read()) if piece.gzipped else stream
         try:
             batches = pq.ParquetFile(source).iter_batches(1000)
-            yield from enumerate((row for batch in batches for row in batch.to_pylist()), 1)
+            yield from enumerate((row for batch in batches for row in _in_microseconds(batch).to_pylist()), 1)
         except (pa.ArrowException, OSError, ValueError) as error:
             raise piece.error(None, f"cannot be read as Parquet ({error})") from None
+
+
+def _in_microseconds(batch: pa.RecordBatch) -> pa.RecordBatch:
+    """Python's times hold no nanoseconds, and Arrow would refuse them unless it can import pandas."""
+
+    def coarser(kind: Any) -> pa.DataType:
+        if pa.types.is_timestamp(kind):
+            return pa.timestamp("us", kind.tz)
+        return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
+
+    fields = [
+        own.with_type(coarser(own.type)) if getattr(own.type, "unit", "") == "ns" else own for own in batch.schema
+    ]
+    return batch.cast(pa.schema(fields), safe=False)
 
 
 def _delimited(piece: Piece, options: ReadOptions, wanted: str) -> Iterator[Row]:

@@ -57,6 +57,12 @@ TABLES = {
 }
 
 
+def test_a_time_in_nanoseconds_is_read_to_the_microsecond(piece):
+    rows = pl.DataFrame({"text": ["a"], "seen": pl.Series([1_700_000_000_000_001_123], dtype=pl.Datetime("ns", "UTC"))})
+    ((entry,),) = read(piece(rows, "a.parquet")).documents["metadata"].to_list()
+    assert entry == {"key": "seen", "value": "2023-11-14 22:13:20.000001+00:00"}
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_a_row_is_a_document(piece, name):
     batch = read(piece(TABLES[name], name))
