@@ -14,6 +14,7 @@ from lightverb.warehouse.files.parquet import arrow_array
 
 # Text of this size is searched within the processor's cache.
 _SEARCHED_BYTES = 2**18
+_LINE_BYTES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,11 @@ class Run:
     verbatim: bool = False
     # Where the text was rewritten from another format: the file's line for each of its own.
     origins: np.ndarray | None = None
+
+    @property
+    def weight(self) -> int:
+        """The bytes that it counts for in a batch. A line takes far more memory than its text."""
+        return len(self.text) + _LINE_BYTES * self.lines
 
 
 def rewritten_run(piece: Piece, lines: pl.DataFrame) -> Run:

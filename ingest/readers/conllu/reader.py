@@ -26,8 +26,6 @@ from lightverb.warehouse.read_options import ReadOptions
 
 EXTENSIONS = (".conllu", ".conllup", ".cupt", ".conll", ".conllx", ".conllulex")
 BATCH_BYTES = 64 * 2**20
-# A line takes far more memory than its text, so it weighs this much more.
-_LINE_BYTES = 64
 
 _FIRST_ROW = re.compile(r"(?:[ \t]*\n|#.*\n)*+(?:1|1-\d+|0\.1)(?:\t[^\t\n]*){5}\t(?:\d+|_)(?:\t[^\t\n]*){3}")
 _BEFORE_ROWS = re.compile(rb"(?:[ \t]*\n|#.*\n)*+(.*)")
@@ -72,7 +70,7 @@ def read_runs(pieces: Sequence[Piece], runs_of: Callable[[Piece], Iterable[Run]]
                 runs, files, size = [], [], 0
             runs.append(run)
             files.append(file)
-            columns, size = own_columns, size + len(run.text) + _LINE_BYTES * run.lines
+            columns, size = own_columns, size + run.weight
     if runs:
         yield _parse(runs, files, columns)
 

@@ -25,7 +25,7 @@ from lightverb.ingest.readers.vertical.markup import Document, Entries, Tag, nam
 from lightverb.ingest.readers.vertical.sentences import LONGEST_UNMARKED, with_positions
 from lightverb.ingest.readers.vertical.spans import OpenSpan, SpanFinder, Spans, markup_of
 
-BATCH_BYTES = 16 * 2**20
+BATCH_BYTES = 48 * 2**20
 
 Value = TypeVar("Value", Document, Entries)
 
@@ -38,7 +38,7 @@ def batches(runs: Iterable[tuple[Run, Layout]]) -> Iterator[Batch]:
             yield from walker.take(waiting, layout, goes_on=run.piece is waiting[-1].piece)
             waiting, size = [], 0
         waiting.append(run)
-        size, layout = size + len(run.text), own_layout
+        size, layout = size + run.weight, own_layout
     if layout:
         yield from walker.take(waiting, layout, goes_on=False)
 

@@ -95,24 +95,23 @@ class SpanFinder:
         marks = [*markup.distinct, earlier and earlier.opener, piece]
         numbers = np.append([len(marks) - 2, len(marks) - 1], markup.numbers)
         tokens_before = np.searchsorted(np.flatnonzero(markup.is_token), markup.rows)
+        # The tokens from each mark to the next.
         following = np.concatenate([[held], np.diff(tokens_before, prepend=0), [0]])
-        of_sentences = [isinstance(mark, Tag) and mark.is_of_sentence for mark in marks]
-        is_of_sentence = np.array(of_sentences)[numbers]
-        closes = np.array([isinstance(mark, Tag) and mark.closes for mark in marks])[numbers] & is_of_sentence
-        opens = is_of_sentence & ~closes
+        opens, closes = (flags[numbers] for flags in _sentence_tags(marks))
+        is_of_sentence = opens | closes
 
         # Sentences' tags are most of the marks. Each is a boundary, and only the last in a row bears on other marks.
         is_walked = ~(is_of_sentence & np.append(is_of_sentence[1:], False))
         is_walked[0] = False
-        walked = np.flatnonzero(is_walked)
-        is_needed = (following > 0) | opens | np.append(~is_walked[1:], False)
-        is_boundary, surroundings = np.ones(len(numbers), bool), [earlier.surroundings if earlier else self._around()]
+        is_surrounding = is_walked & ((following > 0) | opens | np.append(~is_walked[1:], False))
+        surroundings = [earlier.surroundings if earlier else self._structure.surroundings()]
         ends_span = []
-        for number, needed in zip(numbers[walked].tolist(), is_needed[walked].tolist(), strict=True):
+        for number, surrounds in zip(numbers[is_walked].tolist(), is_surrounding[is_walked].tolist(), strict=True):
             ends_span.append(self._follow(marks[number]))
-            if needed:
-                surroundings.append(self._around())
-        is_boundary[walked] = ends_span
+            if surrounds:
+                surroundings.append(self._structure.surroundings())
+        is_boundary = np.ones(len(numbers), bool)
+        is_boundary[is_walked] = ends_span
 
         span, boundaries = np.cumsum(is_boundary) - 1, np.flatnonzero(is_boundary)
         # A span has the surroundings of its tag, or else of its first token.
@@ -124,14 +123,11 @@ class SpanFinder:
             opened=opens[deciding],
             closed=np.append(closes[boundaries[1:]], False)[found],
             mark_numbers=numbers[deciding],
-            surroundings_numbers=np.cumsum(is_walked & is_needed)[deciding],
+            surroundings_numbers=np.cumsum(is_surrounding)[deciding],
             marks=marks,
             surroundings=surroundings,
             ends_open=span[-1] in found[-1:],
         )
-
-    def _around(self) -> Surroundings:
-        return self._structure.surroundings()
 
     def _follow(self, mark: Mark) -> bool:
         """Whether it ends a span."""
@@ -143,3 +139,9 @@ class SpanFinder:
         if is_new:
             self._structure = Structure(mark)
         return is_new
+
+
+def _sentence_tags(marks: list[Mark]) -> tuple[np.ndarray, np.ndarray]:
+    """Which of the marks open a sentence, and which close one."""
+    closes = [mark.closes if isinstance(mark, Tag) and mark.is_of_sentence else None for mark in marks]
+    return np.array([flag is False for flag in closes]), np.array([flag is True for flag in closes])
