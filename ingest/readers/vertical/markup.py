@@ -29,8 +29,10 @@ _NAME = r"[^\W\d][\w:.-]*"
 _ATTRIBUTE = re.compile(rf"""({_NAME})\s*=\s*(?:"(.*?)"|'(.*?)'|([^\s"']++))(?=\s*{_NAME}\s*=|\s*$|\s+{_NAME}\s*$)""")
 _WELL_FORMED = re.compile(rf"""\s*</?{_NAME}(?:\s+{_NAME}\s*=\s*(?:"[^"]*"|'[^']*'))*\s*/?>""")
 _TAG = re.compile(rf"<(/?)({_NAME})(\s.*?)?(/?)>", re.DOTALL)
-# <s id="17"> differs each time, so it is the one common line that the cache never holds.
+# <p id="17"> differs each time, so the cache never holds it.
 _NUMBERED = re.compile(r'<([a-z]+) ([a-z]+)="([^"&]+)">')
+# A sentence's tag that says nothing but its name.
+NAMED_SENTENCE = rf'^<(?:{"|".join(sorted(_SENTENCE_NAMES))}) (?:id|n)="([^"&]+)">$'
 _IGNORED = re.compile(r"<!--.*-->|<[?!]\w[^\t]*>")
 _ENTITY = re.compile(r"&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w+));")
 

@@ -86,8 +86,8 @@ class _Walker:
         _refuse_long(placed, spans)
         if goes_on and spans.ends_open:
             held = placed["position"][-1] if is_long[-1] and unmarked[-1] else int(spans.lengths[-1])
-            span, last = OpenSpan(spans.opener(-1), spans.around(-1), held), tokens.tail(held)
-            self._held = _Held(span, is_long[-1], last, types[last["type"]])
+            last = tokens.tail(held)
+            self._held = _Held(spans.left_open(held), is_long[-1], last, types[last["type"]])
             placed = placed.head(placed.height - held)
         if placed.height:
             yield replace(_batch(placed, types, spans, layout), unmarked=int(placed["unmarked"].sum()))
@@ -161,7 +161,7 @@ def _sentences(spans: Spans, own_spans: np.ndarray) -> tuple[list[Document], pl.
     sentences = {
         "document": pl.Series([each.id for each in documents]).gather(document),
         "sentence": numbers,
-        "name": pl.Series([name for name, _ in described], dtype=pl.String).gather(opener),
+        "name": spans.names[own_spans].fill_null(pl.Series([name for name, _ in described], dtype=pl.String)[opener]),
         "metadata": metadata_column(metadata).gather(pair),
     }
     return documents, conform(pl.DataFrame(sentences), SENTENCES)

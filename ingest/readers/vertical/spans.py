@@ -12,7 +12,7 @@ import polars as pl
 from lightverb.ingest.readers.batch import numbered_within
 from lightverb.ingest.readers.lines import Lines
 from lightverb.ingest.readers.pieces import Piece
-from lightverb.ingest.readers.vertical.markup import Structure, Surroundings, Tag, tags_of
+from lightverb.ingest.readers.vertical.markup import NAMED_SENTENCE, Structure, Surroundings, Tag, tags_of
 from lightverb.warehouse.files.parquet import numpy_array
 
 # A tag, the piece that the next lines are from, or None for a blank line.
@@ -27,12 +27,15 @@ class Markup(NamedTuple):
     distinct: list[Mark]
     numbers: np.ndarray
     rows: np.ndarray
+    # Of each mark, where it was a `NAMED_SENTENCE` and is now a bare tag.
+    names: pl.Series
 
 
 class OpenSpan(NamedTuple):
     """The span that a batch ends in, and how many of its tokens are held back for the next."""
 
     opener: Tag | None
+    name: str | None
     surroundings: Surroundings
     held: int
 
@@ -45,6 +48,7 @@ class Spans:
     # Whether a sentence's tag opens it, and whether one closes it.
     opened: np.ndarray
     closed: np.ndarray
+    names: pl.Series
     # Each one's place in the two lists. Its mark matters only if it is `opened`.
     mark_numbers: np.ndarray
     surroundings_numbers: np.ndarray
@@ -53,9 +57,11 @@ class Spans:
     # Whether no boundary follows the last.
     ends_open: bool
 
-    def opener(self, span: int) -> Tag | None:
-        mark = self.marks[self.mark_numbers[span]]
-        return mark if self.opened[span] and isinstance(mark, Tag) else None
+    def left_open(self, held: int) -> OpenSpan:
+        mark = self.marks[self.mark_numbers[-1]]
+        return OpenSpan(
+            mark if self.opened[-1] and isinstance(mark, Tag) else None, self.names[-1], self.around(-1), held
+        )
 
     def around(self, span: int) -> Surroundings:
         return self.surroundings[self.surroundings_numbers[span]]
@@ -63,8 +69,12 @@ class Spans:
 
 def markup_of(lines: Lines) -> Markup:
     rows = np.flatnonzero((lines.first_bytes == ord("<")) | (lines.first_bytes <= ord(" ")))
-    coded = lines.texts(rows).to_arrow().dictionary_encode()
-    texts, codes = pl.Series(coded.dictionary).str.strip_chars(" \t\n"), numpy_array(coded.indices).copy()
+    written, written_codes = _distinct(lines.texts(rows))
+    written = written.str.strip_chars(" \t\n")
+    # Without their names, sentences' tags are as few as the others.
+    names = written.str.extract(NAMED_SENTENCE)
+    texts, codes = _distinct(written.set(names.is_not_null(), "<s>"))
+    codes = codes[written_codes]
     of_lines: list[tuple[Mark, ...] | None] = [
         () if text == "<g/>" else tags_of(text) if text else (None,) for text in texts.to_list()
     ]
@@ -79,7 +89,14 @@ def markup_of(lines: Lines) -> Markup:
     counts = sizes[codes]
     numbers = np.repeat((np.cumsum(sizes) - sizes)[codes], counts) + numbered_within(counts) - 1
     distinct = [mark for marks in of_lines for mark in marks or ()]
-    return Markup(is_token, is_glue, distinct, numbers, np.repeat(rows, counts))
+    return Markup(
+        is_token, is_glue, distinct, numbers, np.repeat(rows, counts), names.gather(np.repeat(written_codes, counts))
+    )
+
+
+def _distinct(texts: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    coded = texts.to_arrow().dictionary_encode()
+    return pl.Series(coded.dictionary), numpy_array(coded.indices)
 
 
 class SpanFinder:
@@ -122,6 +139,7 @@ class SpanFinder:
             lengths=np.add.reduceat(following, boundaries)[found],
             opened=opens[deciding],
             closed=np.append(closes[boundaries[1:]], False)[found],
+            names=pl.concat([pl.Series([earlier and earlier.name, None], dtype=pl.String), markup.names])[deciding],
             mark_numbers=numbers[deciding],
             surroundings_numbers=np.cumsum(is_surrounding)[deciding],
             marks=marks,
