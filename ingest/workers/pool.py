@@ -4,6 +4,7 @@ import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections import deque
@@ -24,7 +25,8 @@ Result = TypeVar("Result")
 
 # Below this, starting processes costs more than it saves.
 PROCESS_BYTES = 24 * 2**20
-_ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1"}
+# glibc reads its setting as a process starts, so only workers can be given huge pages.
+_WORKER_SETTINGS = {"POLARS_MAX_THREADS": "1", "OMP_NUM_THREADS": "1", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
 _MALLOC_MB = {_M_TRIM_THRESHOLD: 128, _M_TOP_PAD: 16, _M_MMAP_THRESHOLD: 32}
 
@@ -44,7 +46,8 @@ def tune_for_ingest() -> None:
     """For a process that only ingests, before it imports NumPy, Arrow or Polars."""
     # Handing memory back after each batch costs a tenth of the time in page faults.
     os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"
-    os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:3000,muzzy_decay_ms:0,oversize_threshold:0,narenas:1"
+    huge_pages = ",thp:always" if sys.platform == "linux" else ""
+    os.environ["_RJEM_MALLOC_CONF"] = f"dirty_decay_ms:3000,muzzy_decay_ms:0,oversize_threshold:0,narenas:1{huge_pages}"
     # Only glibc has this.
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for option, megabytes in _MALLOC_MB.items():
@@ -77,7 +80,7 @@ class Processes:
             lifeline, held_end = multiprocessing.Pipe(duplex=False)
             # Forking after a Polars query hangs, and the standard library's spawning runs the user's script again.
             executor = ProcessPoolExecutor(
-                jobs, initializer=_start_worker, initargs=(lifeline, self._preloaded_module), env=_ONE_THREAD
+                jobs, initializer=_start_worker, initargs=(lifeline, self._preloaded_module), env=_WORKER_SETTINGS
             )
             self._started, self._jobs = (executor, held_end), jobs
             # The pool starts its processes when it is first given a task.
