@@ -54,7 +54,9 @@ class Hits:
         """All that are matched, once each."""
         if self.words is not None:
             return distinct(self.words.ravel())[0]
-        return ranges(np.maximum(self.start, np.concatenate([[0], self.end[:-1]])), self.end)
+        # A hit may overlap an earlier one, or lie within it.
+        reach = np.maximum.accumulate(self.end)
+        return ranges(np.maximum(self.start, np.concatenate([[0], reach[:-1]])), reach)
 
 
 @dataclass

@@ -57,3 +57,15 @@ def test_conditions_in_brackets_are_read_together(small, sentences, where, holds
 def test_brackets_that_hold_no_list_are_refused(small):
     with pytest.raises(LightverbError, match="no list of conditions"):
         ask(frequencies, small, where=["not [genre=talk]"])
+
+
+def test_a_hit_within_another_adds_no_token_to_the_node(small):
+    outer = '[position="1"] [] []'
+    queries = outer, f'{outer} | [position="2"]'
+    plain, nested = (ask(collocates, small, query=query, **ALL) for query in queries)
+    assert nested[1]["total"] > plain[1]["total"]
+    counts = [
+        {row["collocate"]: (row["frequency"], row["r1"], row["n"]) for row in rows} for rows, _ in (plain, nested)
+    ]
+    assert counts[0] == counts[1]
+    assert_lines_give_counts(small, nested[0][:5])
