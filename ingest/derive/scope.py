@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -69,8 +69,11 @@ class Scope:
         recipe = digest(shipped()[view].select, _fingerprint(frame))
         self.made.append(self._earlier.get((view, recipe)) or self._store_input(view, frame, recipe))
 
-    def derive(self, views: Collection[str], kernel_inputs: object = None) -> None:
-        """Stores `views`, each after those that it reads. Given `kernel_inputs`, kernels stand in for their SQL."""
+    def derive(self, views: Sequence[str], kernel_inputs: object = None) -> None:
+        """Stores `views`, each after those that it reads. Given `kernel_inputs`, kernels stand in for their SQL.
+
+        Their order is that of the files in the manifest, where another order would count as a change.
+        """
         for definition in shipped().needed_for(views):
             if definition.name in views:
                 kernel = kernel_for(definition.name, shipped()) if kernel_inputs else None

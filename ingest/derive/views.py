@@ -64,9 +64,10 @@ def _derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run, en
             with turns:
                 return derive_space(space, corpus, scope, run, run.sql_memory_mb // spaces_at_once)
         # Apart, so that the instances that their kernels hold are let go before the scores need the memory.
-        counts = {definition.name for definition in shipped().needed_for(["frame_counts"])} - under_spaces
-        scope.derive(counts & set(stored_for("corpus")), CorpusInstances(scope.paths, scope.rows, run.sql_memory_mb))
-        scope.derive(set(stored_for("corpus")) - under_spaces - counts)
+        rest = [view for view in stored_for("corpus") if view not in under_spaces]
+        counts = [definition.name for definition in shipped().needed_for(["frame_counts"]) if definition.name in rest]
+        scope.derive(counts, CorpusInstances(scope.paths, scope.rows, run.sql_memory_mb))
+        scope.derive([view for view in rest if view not in counts])
         return scope.made
 
     files = list(whole.made)

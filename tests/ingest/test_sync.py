@@ -3,7 +3,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from support import conllu, ingest, query, random_document, results, write
+from support import conllu, ingest, query, random_document, results, run, write
 
 from lightverb.ingest.parts import files as parts
 from lightverb.ingest.sync import sync
@@ -196,3 +196,11 @@ def test_a_file_that_changes_while_it_is_read_is_not_published(tmp_path):
 def test_faulty_settings_are_refused(tmp_path, text, says):
     with pytest.raises(LightverbError, match=says):
         load_settings(write(tmp_path / "lightverb.toml", text + "\n"))
+
+
+def test_a_sync_in_another_process_finds_nothing_changed(tmp_path):
+    write(tmp_path / "texts/a.conllu", random_document(1))
+    first = synced(tmp_path)["c"].snapshot
+    # Each process has its own order of a set of strings.
+    run("sync", "--config", tmp_path / "lightverb.toml", warehouse=tmp_path / "w")
+    assert Warehouse(tmp_path / "w").snapshot().id == first
