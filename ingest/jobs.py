@@ -15,7 +15,7 @@ from lightverb.ingest.head_start import reading_processes
 from lightverb.ingest.plan.sources import Wanted
 from lightverb.ingest.report import Report, make_report
 from lightverb.ingest.workers.cluster import connected
-from lightverb.ingest.workers.run import Run, RunOptions
+from lightverb.ingest.workers.run import MB_A_MILLION_TOKENS, Run, RunOptions
 from lightverb.sql.definitions import shipped
 from lightverb.warehouse.errors import LightverbError
 from lightverb.warehouse.manifest import NAME_PATTERN, Duplicates
@@ -162,7 +162,10 @@ def storage_faults() -> Iterator[None]:
     try:
         yield
     except duckdb.OutOfMemoryException:
-        raise LightverbError("The run needs more than its memory limit. Raise memory_limit_mb.") from None
+        raise LightverbError(
+            "The run needs more than its memory limit. Raise memory_limit_mb: "
+            f"a corpus needs about {MB_A_MILLION_TOKENS} MB for each million tokens."
+        ) from None
     except (OSError, duckdb.IOException, pl.exceptions.ComputeError) as error:
         if isinstance(error, pl.exceptions.ComputeError) and "os error" not in str(error):
             raise

@@ -21,7 +21,7 @@ def without_duplicates(name: str, corpus: Corpus, run: Run) -> Corpus:
     if corpus.duplicates == "keep":
         parts = tuple(part.model_copy(update={"kept": None}) for part in corpus.parts)
         return corpus.model_copy(update={"parts": parts, "dropped_documents": 0, "dropped_sentences": 0})
-    destination = run.writer.destination(name)
+    destination, run = run.writer.destination(name), run.sized_for(corpus)
     files = FilesByView(destination.root, (file for part in corpus.parts for file in part.read))
     with open_duckdb(destination.scratch, threads=run.jobs, memory_limit=f"{run.sql_memory_mb}MiB") as connection:
         create_views(connection, shipped(), files, _VIEWS)

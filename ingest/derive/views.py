@@ -26,6 +26,7 @@ _SIDE_BY_SIDE_TOKENS_A_MB = 5000
 
 def derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run) -> Corpus:
     """`corpus` with every stored view up to date. Without a new `ledger` it keeps the one it has."""
+    run = run.sized_for(corpus)
     with closing(Engine(run.writer.scratch, run.jobs, run.sql_memory_mb)) as engine:
         corpus = _derive(name, corpus, ledger, run, engine)
     return with_judged_mentions(corpus, run.writer.destination(name))
@@ -51,7 +52,7 @@ def _derive(name: str, corpus: Corpus, ledger: pl.DataFrame | None, run: Run, en
         whole.derive(stored_for("part"))
     whole.derive([view for view in stored_for("corpus") if view in under_spaces])
 
-    is_small = sum(part.tokens for part in parts) < run.memory_mb * _SIDE_BY_SIDE_TOKENS_A_MB
+    is_small = run.tokens < run.memory_mb * _SIDE_BY_SIDE_TOKENS_A_MB
     at_once = min(run.jobs, 2)
     spaces_at_once = at_once if is_small else 1
     turns = Semaphore(spaces_at_once)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import psutil
 
@@ -17,6 +17,8 @@ Progress = Callable[[str, float, float], object]
 # What the main process and each worker hold while a part is read.
 _MAIN_MB, _WORKER_MB = 500, 700
 _USUAL_MB_A_CORE = 2000
+# What the counts and scores of a whole corpus need, though they spill.
+MB_A_MILLION_TOKENS = 12
 
 
 def no_progress(_step: str, _done: float, _total: float) -> None:
@@ -53,10 +55,16 @@ class Run:
     corpora: dict[str, Corpus]
     processes: Processes
     cluster: Cluster | None = None
+    # The size of the corpus that it is counting, once that is known.
+    tokens: int = 0
+
+    def sized_for(self, corpus: Corpus) -> "Run":
+        return replace(self, tokens=sum(part.tokens for part in corpus.parts))
 
     @property
     def memory_mb(self) -> int:
-        usual = min(_USUAL_MB_A_CORE * self.options.jobs, psutil.virtual_memory().total // 2**21)
+        wanted = max(_USUAL_MB_A_CORE * self.options.jobs, MB_A_MILLION_TOKENS * self.tokens // 10**6)
+        usual = min(wanted, psutil.virtual_memory().total // 2**21)
         return self.options.memory_limit_mb or self.settings.memory_limit_mb or max(usual, LEAST_MEMORY_MB)
 
     @property
