@@ -112,7 +112,7 @@ def test_changed_sql_rebuilds_its_views_and_old_snapshots_keep_their_numbers(tmp
     files = dict(shipped().files)
     files["measures/pmi_with.sql"] = files["measures/pmi_with.sql"].replace("AS pmi,", "+ 1 AS pmi,")
     upgraded = Definitions(files)
-    for module in ("ingest.derive.scope", "ingest.jobs", "warehouse.writer", "warehouse.query.catalog"):
+    for module in ("ingest.derive.scope", "ingest.jobs", "warehouse.writer", "warehouse.query.guard"):
         monkeypatch.setattr(f"lightverb.{module}.shipped", lambda: upgraded)
     synced(tmp_path)
     views = {view for view, _ in rebuilt(before, stored(tmp_path))}
