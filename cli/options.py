@@ -54,7 +54,7 @@ CorpusOption = Annotated[str, typer.Option("--corpus", metavar="NAME", help="The
 SpaceOption = Annotated[str | None, typer.Option("--space", metavar="NAME", help="The vector space; else `default`.")]
 JobsOption = Annotated[int | None, typer.Option("--jobs", min=1, max=1024, help="How many cores to use; else all.")]
 MemoryOption = Annotated[
-    int | None, typer.Option("--memory-limit-mb", min=1200, help="Spill to disk past this; else up to half of all.")
+    int | None, typer.Option("--memory-limit-mb", min=1200, help="Spill to disk past this; else up to half the memory.")
 ]
 ClusterOption = Annotated[
     str | None, typer.Option("--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work.")

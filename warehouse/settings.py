@@ -174,7 +174,7 @@ class Settings(_Section):
         default=60, description="The scheduler leaves for its next run the files changed within this many seconds."
     )
     memory_limit_mb: Annotated[int, Field(ge=LEAST_MEMORY_MB)] | None = Field(
-        default=None, description="An ingest spills to disk past this; else 2000 MB per core."
+        default=None, description="An ingest spills to disk past this; else up to half of all memory."
     )
     cluster: str | None = Field(
         default=None, description="The address of a Dask scheduler whose workers do the reading."
