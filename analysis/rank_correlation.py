@@ -4,8 +4,8 @@ import numpy as np
 
 
 def rank_correlation(first: np.ndarray, second: np.ndarray) -> float | None:
-    """None for under three values, or where either side is constant."""
-    if len(first) < 3 or first.min() == first.max() or second.min() == second.max():
+    """None for under three values, or where either side is constant or has a NaN."""
+    if len(first) < 3 or not (first.min() < first.max() and second.min() < second.max()):
         return None
     return float(np.corrcoef(_ranks(first), _ranks(second))[0, 1])
 

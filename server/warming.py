@@ -1,5 +1,6 @@
 """Does before a server's first request what that request would else wait for."""
 
+import logging
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -38,10 +39,14 @@ def warm_up(snapshot: Snapshot, app: Flask | None = None) -> None:
     steps = [_warm_up_searches, _warm_up_lexicon, *pages, _warm_up_instances, _warm_up_lists]
     with time_limit(_WARMING_MS):
         for step, name in product(steps, [name for name in snapshot.corpora if has_index(snapshot, name)]):
-            # A damaged corpus tells whoever asks for it.
-            with suppress(LightverbError):
-                check_time()
-                step(snapshot, name)
+            try:
+                # A damaged corpus tells whoever asks for it.
+                with suppress(LightverbError):
+                    check_time()
+                    step(snapshot, name)
+            except Exception:
+                # A fault that one corpus brings out must not keep the others from being served.
+                logging.getLogger(__name__).exception("Could not warm up %s", name)
 
 
 def _warm_up_searches(snapshot: Snapshot, corpus: str) -> None:
