@@ -26,8 +26,8 @@ from lightverb.warehouse.files.array_file import MappedArrays
 from lightverb.warehouse.snapshot import Snapshot
 from lightverb.warehouse.validation import validated
 
-# What is left after this long is done by the first request that needs it.
-_WARMING_MS = 5000
+# Enough for 100M tokens. What is left after this long is done by the first request that needs it.
+_WARMING_MS = 15_000
 # The costlier steps take most of a second, which a server of a few trial files does not wait for.
 _LARGE_TOKENS = 100_000
 # It takes the paths of most queries, and is quick in any corpus.

@@ -37,7 +37,7 @@ def _summary(subcorpus: Subcorpus, field: str) -> dict[str, object]:
     def load() -> dict[str, object]:
         check_time()
         column = field_values(text, field)
-        sizes = np.bincount(column.codes[subcorpus.has], text.length[subcorpus.has], len(column.values))[:-1]
+        sizes = np.bincount(column.codes, text.length * subcorpus.has, len(column.values))[:-1]
         largest = np.argsort(-sizes, kind="stable")[: min(_EXAMPLES, np.count_nonzero(sizes))]
         return {
             "field": field,

@@ -4,10 +4,13 @@ import re
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 from flask import g
 
 from lightverb.analysis.answer import BATCH_ITEMS
 from lightverb.analysis.detector.model_file import shipped_model
+from lightverb.analysis.index.subcorpus import open_subcorpus
+from lightverb.analysis.index.units import Unit, frequencies_of, items_of
 from lightverb.server.pages.calls import call
 from lightverb.warehouse.errors import NotFound
 from lightverb.warehouse.manifest import Corpus
@@ -69,11 +72,11 @@ class Offered:
 
     @cached_property
     def parts_of_speech(self) -> list[str]:
-        return [row["item"] for row in _rows("frequencies", unit="pos")]
+        return _commonest_first("pos")
 
     @cached_property
     def has_own_tags(self) -> bool:
-        return any(row["item"] for row in _rows("frequencies", unit="xpos", limit=2))
+        return bool(_commonest_first("xpos"))
 
     @cached_property
     def titles(self) -> dict[str, str]:
@@ -106,6 +109,14 @@ def _preference(row: dict[str, Any]) -> tuple[object, ...]:
         row["level"] == "sentence",
         -round(row["coverage"], 1),
     )
+
+
+def _commonest_first(unit: Unit) -> list[str]:
+    """A frequency list would also work out how each is spread, which takes a look at every token."""
+    whole = open_subcorpus(g.snapshot, g.corpus, [])
+    items = items_of(whole.text, unit)
+    order = np.argsort(-frequencies_of(whole, items), kind="stable")
+    return [item for item in items.values.take(order).to_pylist() if item]
 
 
 def _rows(operation: str, **given: Any) -> list[dict[str, Any]]:
