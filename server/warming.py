@@ -13,6 +13,7 @@ from lightverb.analysis.explore.concordance import ConcordanceRequest, concordan
 from lightverb.analysis.index.instances import COLUMNS, instances_of
 from lightverb.analysis.index.sentence_texts import fingerprints
 from lightverb.analysis.index.text import has_index, open_text
+from lightverb.analysis.index.units import items_of
 from lightverb.analysis.lexicon.entries import LexiconRequest, lexicon
 from lightverb.analysis.lexicon.explanation import ExplanationRequest, explain
 from lightverb.analysis.lexicon.verb_rows import rows_of_verbs
@@ -87,6 +88,7 @@ def _warm_up_lists(snapshot: Snapshot, corpus: str) -> None:
     text = open_text(snapshot, corpus)
     for column in ("form", "lemma"):
         list_values(text, column)
+    items_of(text, "word")
 
 
 def _warm_up_pages(app: Flask, snapshot: Snapshot, corpus: str) -> None:
