@@ -26,9 +26,9 @@ def peer(name: str, argument: Path) -> Cost:
     return cost_of(sys.executable, HERE / "peers.py", name, argument)
 
 
-def ingest(file: Path, warehouse: Path) -> Cost:
+def ingest(file: Path, warehouse: Path, detector: str = "none") -> Cost:
     shutil.rmtree(warehouse, ignore_errors=True)
-    return cost_of(LIGHTVERB, "ingest", file, "--corpus", "c", "--warehouse", warehouse)
+    return cost_of(LIGHTVERB, "ingest", file, "--corpus", "c", "--detector", detector, "--warehouse", warehouse)
 
 
 def sampled(warehouse: Path, query: str) -> list[dict[str, str]]:
@@ -76,6 +76,8 @@ def compare(tokens: int, folder: Path, options: argparse.Namespace) -> float:
     counted = sum(part.tokens for part in store.snapshot().corpus("c").parts)
     print(f"{counted:,} tokens\n  ingest: {ours}, {stored / counted:.1f} bytes a token")
     if with_peers:
+        detected = sorted(ingest(file, folder / "detected", "default") for _ in range(3))[1]
+        print(f"  with the default detector: {detected}, {detected.seconds / ours.seconds:.2f} times as long")
         theirs = peer("parse", file)
         print(f"  conllu.parse_incr: {theirs}; ingest is {theirs.seconds / ours.seconds:.1f} times as fast")
     space = float(peer("space", warehouse).messages)
