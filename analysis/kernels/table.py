@@ -28,12 +28,12 @@ class Kernel:
 
 KERNELS = {
     "part_word_counts": Kernel(PartInstances.part_word_counts, "026bb27a8de8", 1),
-    "pattern_links": Kernel(PartInstances.no_pattern_links, "e7005ba66ea2", 1, PartInstances.is_all_parsed),
-    "noun_occurrences": Kernel(PartInstances.noun_occurrences, "9e9f43454214", 1),
-    "verb_noun_instances": Kernel(PartInstances.verb_noun_instances, "4610656b17d4", 1),
-    "gold_instances": Kernel(PartInstances.no_gold_instances, "caeb55452069", 1, PartInstances.has_no_gold),
-    "pattern_counts": Kernel(CorpusInstances.pattern_counts, "2508d0901bfc", 1, CorpusInstances.are_all_counts),
-    "frame_counts": Kernel(CorpusInstances.frame_counts, "5242a265267d", 1, CorpusInstances.are_all_counts),
+    "pattern_links": Kernel(PartInstances.no_pattern_links, "ba465fd14129", 1, PartInstances.is_all_parsed),
+    "noun_occurrences": Kernel(PartInstances.noun_occurrences, "34021a23dea3", 1),
+    "verb_noun_instances": Kernel(PartInstances.verb_noun_instances, "56d56608b983", 1),
+    "gold_instances": Kernel(PartInstances.no_gold_instances, "e8ce268bef12", 1, PartInstances.has_no_gold),
+    "pattern_counts": Kernel(CorpusInstances.pattern_counts, "5a7b6b99949a", 1, CorpusInstances.are_all_counts),
+    "frame_counts": Kernel(CorpusInstances.frame_counts, "2f52983b3834", 1, CorpusInstances.are_all_counts),
     "cooccurrence_cells": Kernel(count_cells, "4027b565a0a5", 1, SpaceInputs.has_windows),
     "cell_array": Kernel(positive_cells, "00e55cfd64ac", 1, SpaceInputs.has_windows),
     "noun_space_counts": Kernel(count_noun_space, "f30350ba1439", 1),

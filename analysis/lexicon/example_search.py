@@ -37,7 +37,7 @@ def search_examples(text: Text, asked: pl.DataFrame, most: int) -> pl.DataFrame:
         found.lazy()
         .join(asked.lazy().with_row_index("pattern"), KEY, nulls_equal=True)
         .with_columns(awkwardness=(pl.col("tokens") - _BEST_LENGTH).abs() + _PER_TOKEN_APART * apart)
-        .sort("awkwardness", "document", "sentence", "verb_position", "noun_position")
+        .sort("awkwardness", "document", "sentence", "verb_position", "noun_position", "relation")
         .unique([*PAIR, "fingerprint"], keep="first", maintain_order=True)
         .with_columns(turn=pl.col("row").cum_count().over("pattern", "document"))
         .sort("turn", maintain_order=True)

@@ -46,7 +46,7 @@ matches AS (
 ),
 
 -- A noun has one governing verb, and may also have a clause or participle of its own.
-chosen_rules AS (
+chosen_rules AS MATERIALIZED (
     SELECT
         split_part(tail, ':', 2)::BIGINT AS word,
         role IN ('relative', 'passive_relative', 'participial') AS is_modified,
@@ -54,6 +54,13 @@ chosen_rules AS (
         arg_min(reach + 2 - strpos(tail, ':') + contains(tail, '#')::INTEGER, precedence) AS distance
     FROM matches
     GROUP BY word, is_modified
+),
+
+-- A noun meets one verb once: in what luck I have, it is the object, and has no relative clause too.
+repeated AS (
+    SELECT word, is_modified
+    FROM (FROM chosen_rules WHERE is_modified)
+    SEMI JOIN (FROM chosen_rules WHERE first_role IN ('object', 'passive_object', 'oblique')) USING (word, distance)
 )
 
 SELECT
@@ -62,5 +69,6 @@ SELECT
     (position + distance)::INTEGER AS head,
     first_role AS role
 FROM chosen_rules
+ANTI JOIN repeated USING (word, is_modified)
 JOIN blocks ON block = word // 256
 WHERE first_role <> 'none'

@@ -17,7 +17,8 @@ WITH found AS (
         AND wanted.marker IS NOT DISTINCT FROM instances.marker
     JOIN stored_sentences USING (corpus, document, sentence)
     QUALIFY row_number() OVER (
-        PARTITION BY corpus, verb, noun, fingerprint ORDER BY awkwardness, document, sentence, verb_position, noun_position
+        PARTITION BY corpus, verb, noun, fingerprint
+        ORDER BY awkwardness, document, sentence, verb_position, noun_position, relation
     ) = 1
 ),
 

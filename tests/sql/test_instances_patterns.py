@@ -10,7 +10,7 @@ bench = runpy.run_path(str(ROOT / "bench" / "pattern_accuracy.py"))
 
 # Tagged as ELTeC is: no features, auxiliaries as VERB, possessives as DET.
 WORDS = {
-    "DET": "a the his/he no Her/she",
+    "DET": "a the his/he no Her/she what",
     "PRON": "she/she it her/she him/he",
     "NOUN": "walk walks/walk bus ride decision decisions/decision kiss man men/man coat account speech photos/photo "
     "lot care look rid way",
@@ -42,6 +42,7 @@ EXAMPLES = {
     "a decision of the men had not made it": [],
     "she took it into account": ["take account oblique into active none singular"],
     "the speech she gave .": ["give speech relative active definite singular"],
+    "what care she took .": ["take care object active other singular"],
     "photos taken .": ["take photo participial passive none plural"],
     "she took a lot of care": ["take care object active other singular"],
     "a lot of decisions were made": ["make decision object passive other plural"],
