@@ -35,7 +35,7 @@ class Coded:
         return self.codes.nbytes + self.values.nbytes
 
     def take(self, rows: np.ndarray) -> pa.Array:
-        return self.values.take(self.codes[rows])
+        return self.values.take(arrow_array(self.codes.take(rows)))
 
     @cached_property
     def texts(self) -> pl.Series:
@@ -57,12 +57,6 @@ class Coded:
 
     def at(self, rows: Rows) -> "Coded":
         return Coded(self.codes[rows], self.values)
-
-    def without_unused(self) -> "Coded":
-        is_used = np.zeros(len(self.values), bool)
-        is_used[self.codes] = is_used[-1] = True
-        codes = (np.cumsum(is_used, dtype=np.int32) - 1).take(self.codes)
-        return Coded(codes, self.values.take(arrow_array(is_used.nonzero()[0])))
 
 
 def coded(column: pa.Array | pa.ChunkedArray) -> Coded:
@@ -96,8 +90,8 @@ def as_table(**columns: Coded | np.ndarray) -> pa.Table:
     def as_arrow(column: Coded | np.ndarray) -> pa.Array:
         if isinstance(column, np.ndarray):
             return arrow_array(column)
-        used = column.without_unused()
-        return gathered(pl.Series("text", used.values).to_frame(), used.codes)["text"]
+        codes, used = renumbered(column.codes, len(column.values))
+        return gathered(pl.Series("text", column.values.take(arrow_array(used))).to_frame(), codes)["text"]
 
     return pa.Table.from_arrays([as_arrow(column) for column in columns.values()], list(columns))
 
@@ -125,6 +119,13 @@ def among(numbers: np.ndarray, wanted: np.ndarray, count: int) -> np.ndarray:
     is_wanted = np.zeros(count, bool)
     is_wanted[wanted] = True
     return is_wanted.take(numbers)
+
+
+def renumbered(numbers: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each one's place among those that occur, and those in order. All are below `count`."""
+    is_used = np.zeros(count, bool)
+    is_used[numbers] = True
+    return (np.cumsum(is_used) - 1).take(numbers), is_used.nonzero()[0]
 
 
 def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

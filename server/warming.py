@@ -103,7 +103,7 @@ def _warm_up_pages(app: Flask, snapshot: Snapshot, corpus: str) -> None:
 
 
 def _is_large(snapshot: Snapshot, corpus: str) -> bool:
-    return sum(part.tokens for part in snapshot.corpus(corpus).parts) >= _LARGE_TOKENS
+    return snapshot.corpus(corpus).tokens >= _LARGE_TOKENS
 
 
 def _leading_pairs(snapshot: Snapshot, corpus: str) -> list[dict[str, Any]]:

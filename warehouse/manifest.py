@@ -88,6 +88,10 @@ class Part(_Frozen):
     def with_detected(self, file: StoredFile | None) -> "Part":
         return self.model_copy(update={"mentions": file, "unjudged": None})
 
+    def input(self, view: str) -> StoredFile:
+        """The file of `view` as it is counted, less any dropped duplicates."""
+        return next(file for file in self.inputs if file.view == view)
+
     def file(self, view: str) -> StoredFile:
         """The file of `view` as it was read."""
         return next(file for file in self.read if file.view == view)
@@ -152,7 +156,12 @@ class Corpus(_Frozen):
 
     @property
     def has_tokens(self) -> bool:
-        return bool(self.text_parts)
+        return any(part.table is None for part in self.parts)
+
+    @property
+    def tokens(self) -> int:
+        """As they were read, with any duplicates."""
+        return sum(part.tokens for part in self.parts)
 
     @property
     def all_spaces(self) -> dict[str, SpaceSettings | ImportedSpace]:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pydantic import Field
 
 from lightverb.analysis.answer import BATCH_ITEMS, Answer, Wording
-from lightverb.analysis.arrays import distinct, pc, ranges, sorted_union, summed
+from lightverb.analysis.arrays import distinct, pc, ranges, renumbered, sorted_union, summed
 from lightverb.analysis.cql import notation
 from lightverb.analysis.explore.association import Table
 from lightverb.analysis.explore.collocates import Score
@@ -53,9 +53,9 @@ class _Edges:
             self.total += len(hits)
             slots, words, documents = self._around(hits)
             values = hits.part.column("word").values
-            is_seen = np.bincount(words, minlength=len(values)) > 0
-            seen.append(values.take(arrow_array(is_seen.nonzero()[0])))
-            found.append((slots, (np.cumsum(is_seen) - 1).take(words), documents))
+            words, used = renumbered(words, len(values))
+            seen.append(values.take(arrow_array(used)))
+            found.append((slots, words, documents))
         # Only the words that it meets are numbered, since numbering all takes as long as the rest.
         self.words, numbers = sorted_union(seen)
         self.occurrences = (

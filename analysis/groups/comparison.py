@@ -14,6 +14,7 @@ from lightverb.analysis.groups.cells import Cells, ResampledRequest
 from lightverb.analysis.groups.permutations import Statistic, adjusted, permutation_test
 from lightverb.analysis.publishing.result import decimals
 from lightverb.analysis.resampling import as_terms, own_generator, picked_sums, resampled_sums
+from lightverb.warehouse.plurals import counted
 
 CONFIDENCE = 0.95
 TAILS = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
@@ -228,7 +229,7 @@ def on_p_value(row: Mapping[str, Any], tests: int) -> str:
 
 
 def _on_left_out(groups: int) -> str:
-    return f", without {groups:,} group{'s' * (groups > 1)} of fewer than two" if groups else ""
+    return f", without {counted(groups, 'group')} of fewer than two" if groups else ""
 
 
 def _on_groups(row: Mapping[str, Any], measure: Measure) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
-from lightverb.analysis.arrays import among, ranges
+from lightverb.analysis.arrays import Coded, among, ranges
 from lightverb.analysis.cql.edge_letters import may_match
 from lightverb.analysis.cql.query_tree import Test
 from lightverb.analysis.index.indexing import RARE
@@ -49,6 +49,9 @@ class Column(ABC):
     @abstractmethod
     def all_having(self, codes: np.ndarray) -> np.ndarray:
         """A flag for every token: whether it has one of `codes`."""
+
+    def coded(self) -> Coded:
+        return Coded(self.codes, self.values)
 
     def tokens_with(self, codes: np.ndarray) -> np.ndarray:
         """In order."""

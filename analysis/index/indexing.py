@@ -27,7 +27,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lightverb.analysis.arrays import Coded, coded, distinct, packed, pc, with_values
+from lightverb.analysis.arrays import Coded, coded, distinct, packed, pc, renumbered, with_values
 from lightverb.analysis.cql.edge_letters import edge_bytes
 from lightverb.warehouse.files.array_file import Arrays
 from lightverb.warehouse.files.checksums import digest
@@ -98,8 +98,7 @@ def index_column(root: Path, part: Part, name: str) -> Arrays:
 
 
 def _sources(part: Part) -> list[StoredFile]:
-    files = {file.view: file for file in part.inputs}
-    return [files["stored_tokens"], files["stored_sentences"]]
+    return [part.input("stored_tokens"), part.input("stored_sentences")]
 
 
 def _read_columns(path: Path, names: Sequence[str]) -> dict[str, Coded]:
@@ -142,9 +141,8 @@ def _combinations(columns: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray
         encoded = arrow_array(keys).dictionary_encode()
         numbers, count = numpy_array(encoded.indices).astype(np.int64), len(encoded.dictionary)
     else:
-        is_used = np.zeros(size, bool)
-        is_used[keys] = True
-        numbers, count = (np.cumsum(is_used) - 1).take(keys), int(np.count_nonzero(is_used))
+        numbers, used = renumbered(keys, size)
+        count = len(used)
     examples = np.empty(count, np.int64)
     examples[numbers] = np.arange(len(numbers))
     return numbers, examples, np.bincount(numbers, minlength=count)

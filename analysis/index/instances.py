@@ -72,8 +72,7 @@ class Instances:
         """One of `line_fields`."""
         if name == "confidence":
             return pa.array(self.confidence[rows], from_pandas=True)
-        column = self.column(name)
-        return column.values.take(arrow_array(column.codes.take(rows)))
+        return self.column(name).take(rows)
 
     def words(self, rows: np.ndarray) -> np.ndarray:
         """The `tokens` of some rows."""

@@ -190,7 +190,7 @@ class Text:
 
 def _read_documents(snapshot: Snapshot, corpus: str) -> pa.Table:
     """Each once, in corpus order. Asking SQL would take a fifth of a command's time."""
-    files = (file for part in snapshot.corpus(corpus).parts for file in part.inputs if file.view == "stored_documents")
+    files = (part.input("stored_documents") for part in snapshot.corpus(corpus).text_parts)
     paths = (checked_path(snapshot.root, file) for file in files)
     tables = (pq.ParquetFile(path).read(_DOCUMENTS.names, use_threads=False).cast(_DOCUMENTS) for path in paths)
     held = pa.concat_tables(tables).combine_chunks()

@@ -157,7 +157,7 @@ def _changes_since(
 
 def _by_tokens(parts: Sequence[Part]) -> dict[str, Part]:
     """A part's other files may change while its tokens stay."""
-    return {file.path: part for part in parts for file in part.inputs if file.view == "stored_tokens"}
+    return {part.input("stored_tokens").path: part for part in parts}
 
 
 def _in_groups(count: CountParts, parts: Sequence[Part], inputs: SpaceInputs) -> Iterable[Counts]:

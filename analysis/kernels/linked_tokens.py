@@ -61,8 +61,7 @@ class LinkedTokens:
 
     def column(self, name: str) -> Coded:
         """One that the index has."""
-        column = self._part.column(name)
-        return Coded(column.codes, column.values)
+        return self._part.column(name).coded()
 
     def stored_column(self, name: str) -> Coded:
         return read_coded(self._files()["stored_tokens"], name)

@@ -11,7 +11,6 @@ import numpy as np
 import polars as pl
 import scipy
 
-from lightverb.analysis.arrays import Coded
 from lightverb.analysis.index.text import TextPart
 from lightverb.analysis.kernels.cleansing import is_kept
 
@@ -44,7 +43,7 @@ def count_noun_space(inputs: NounSpaceInputs) -> scipy.sparse.csr_array:
 
 def _count_part(part: TextPart, inputs: NounSpaceInputs, dimension_of: np.ndarray) -> scipy.sparse.csr_array:
     shape = len(dimension_of), int(dimension_of.max()) + 1
-    lemma, pos = (Coded(column.codes, column.values) for column in map(part.column, ("lemma", "pos")))
+    lemma, pos = part.column("lemma").coded(), part.column("pos").coded()
     kept = is_kept(part, [tag for tag in pos.texts if tag not in _CLEANSED_OUT])
     # A window's width of blanks before each sentence saves comparing sentences.
     steps = kept.astype(np.int32)

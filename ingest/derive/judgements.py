@@ -89,7 +89,7 @@ def _copied(location: str, earlier: StoredFile | None, destination: Destination)
 
 
 def _stored_view(corpus: Corpus, destination: Destination) -> StoredFile:
-    root, parts = destination.root, [part for part in corpus.parts if not part.table]
+    root, parts = destination.root, corpus.text_parts
     tables = [(table.location, table.file.sha256) for table in corpus.judgements]
     recipe = digest(_REVISION, _language_hash(corpus), tables, [[file.sha256 for file in part.read] for part in parts])
     earlier = next((file for file in corpus.files if file.view == JUDGEMENTS_VIEW), None)

@@ -91,7 +91,7 @@ def _detected(name: str, corpus: Corpus, unchanged: Collection[FileKey], run: Ru
         return corpus.model_copy(update={"parts": tuple(part.with_detected(None) for part in corpus.parts)})
     destination, model, words = run.writer.destination(name), corpus.detector.model, corpus.profile.words
     recipe = digest(REVISION, model.sha256, words.model_dump(mode="json"))
-    stale = [part for part in corpus.parts if not part.table and not (part.detected and part.detected.recipe == recipe)]
+    stale = [part for part in corpus.text_parts if not (part.detected and part.detected.recipe == recipe)]
     # Parts that were packed together or lost a file still have their mentions in the previous snapshot.
     previous, staying = run.corpora.get(name), {part.read for part in corpus.parts}
     gone = [

@@ -88,7 +88,7 @@ def _lexicon_corpus(name: str, corpus: str, run: Run) -> Corpus:
 def _teaching(teacher: Corpus, run: Run) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Sentences from all over the corpus, and the counts of all its words."""
     files = FilesByView(run.writer.warehouse.root, teacher.served_files())
-    every = sum(part.tokens for part in teacher.parts) // CONTEXT_TOKENS + 1
+    every = teacher.tokens // CONTEXT_TOKENS + 1
     with open_duckdb(run.writer.scratch, threads=run.jobs, memory_limit=f"{run.sql_memory_mb}MiB") as connection:
         create_views(connection, shipped(), files, ["tokens", "word_forms"])
         sample = pl.DataFrame(connection.sql(shipped_query("tagger_sample").select, params={"every": every}))

@@ -59,7 +59,7 @@ class Run:
     tokens: int = 0
 
     def sized_for(self, corpus: Corpus) -> "Run":
-        return replace(self, tokens=sum(part.tokens for part in corpus.parts))
+        return replace(self, tokens=corpus.tokens)
 
     @property
     def memory_mb(self) -> int:

@@ -43,13 +43,11 @@ def corpus_evidence(snapshot: Snapshot, corpus: str, space: str) -> Evidence:
 def corpus_sample(snapshot: Snapshot, corpus: str) -> list[Sentence]:
     """Whole sentences, evenly spread over the corpus."""
     found = snapshot.corpus(corpus)
-    step = max(1, sum(part.tokens for part in found.parts) // _SAMPLE_TOKENS)
+    step = max(1, found.tokens // _SAMPLE_TOKENS)
     chosen = (pl.col("position") == 1).cum_sum() % step == 0
     return [
         sentence
-        for part in found.parts
-        for file in part.inputs
-        if file.view == "stored_tokens"
+        for file in (part.input("stored_tokens") for part in found.text_parts)
         for sentence in sentences_of(
             pl.read_parquet(checked_path(snapshot.root, file), glob=False).filter(chosen), found.profile.words
         )

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from lightverb.ingest.workers.run import Run, RunOptions
-from lightverb.warehouse.manifest import Part
+from lightverb.warehouse.manifest import Corpus, Part
 from lightverb.warehouse.settings import Settings
 
 
@@ -14,5 +14,5 @@ from lightverb.warehouse.settings import Settings
 def test_the_default_memory_limit_grows_with_the_corpus(millions, limit_mb, expected_mb, monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(total=32 * 2**30))
     run = Run(None, Settings(), RunOptions(jobs=2, memory_limit_mb=limit_mb), {}, None)
-    corpus = SimpleNamespace(parts=[Part(tokens=10**6, read=())] * millions)
+    corpus = Corpus.model_construct(parts=[Part(tokens=10**6, read=())] * millions)
     assert run.sized_for(corpus).memory_mb == expected_mb
